@@ -31,7 +31,8 @@ impl Bits {
         test: impl Fn(T) -> bool + Copy + Sync,
     ) -> Result<Self> {
         let mut bits = Self::new(cells.len().checked_div(width).unwrap_or(0), width)?;
-        let (stride, threads) = (bits.stride, control.threads_for(size_of_val(cells)));
+        let stride = bits.stride;
+        let threads = control.threads_for(size_of_val(cells));
         parallel(threads, bits.bands_mut(threads), |(rows, words)| {
             let cells = &cells[rows.start * width..rows.end * width];
             dispatch!(control.level(), simd => {
@@ -71,11 +72,15 @@ impl Bits {
     /// The offset of the first cell that is set.
     pub fn first(&self) -> Option<usize> {
         let word = self.words.iter().position(|&word| word != 0)?;
-        Some(word / self.stride * self.width + word % self.stride * 64 + self.words[word].trailing_zeros() as usize)
+        let row = word / self.stride;
+        let col = word % self.stride * 64 + self.words[word].trailing_zeros() as usize;
+        Some(row * self.width + col)
     }
 
     pub fn set_range(&mut self, row: usize, cols: Range<usize>) {
-        masks(cols).for_each(|(word, mask)| self.words[row * self.stride + word] |= mask);
+        for (word, mask) in masks(cols) {
+            self.words[row * self.stride + word] |= mask;
+        }
     }
 
     pub fn count_range(&self, row: usize, cols: Range<usize>) -> u32 {
@@ -136,7 +141,8 @@ pub fn shifted(word: u64, carry: &mut u64) -> u64 {
 /// Sets bit `i` of `words` to `test(left[i], right[i])`, and the bits past the end to zero.
 #[inline(always)]
 pub fn pack_row<S: Simd, T: Copy>(simd: S, left: &[T], right: &[T], words: &mut [u64], test: impl Fn(T, T) -> bool) {
-    let ((left_blocks, left_rest), (right_blocks, right_rest)) = (left.as_chunks::<64>(), right.as_chunks::<64>());
+    let (left_blocks, left_rest) = left.as_chunks::<64>();
+    let (right_blocks, right_rest) = right.as_chunks::<64>();
     for ((left, right), word) in left_blocks.iter().zip(right_blocks).zip(words.iter_mut()) {
         *word = pack_word(simd, left, right, &test);
     }

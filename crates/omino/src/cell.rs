@@ -171,8 +171,11 @@ macro_rules! float {
             $name,
             $bits,
             |value: Value| {
-                let (exact, near) = (value.to_f64(), value.to_f64() as Self);
-                (near.is_finite() == exact.is_finite() && (near == 0.0) == (exact == 0.0)).then_some(near)
+                let exact = value.to_f64();
+                let nearest = exact as Self;
+                let overflows = nearest.is_finite() != exact.is_finite();
+                let underflows = nearest == 0.0 && exact != 0.0;
+                (!overflows && !underflows).then_some(nearest)
             },
             {
                 const IS_FLOAT: bool = true;

@@ -9,6 +9,11 @@ use omino_machine::Level;
 
 use crate::{Error, Result, Value};
 
+/// Without a limit, a job may use this many tenths of the available memory.
+const TENTHS_OF_MEMORY: u64 = 8;
+/// Without a limit, a job below this size is not checked, since asking the system takes longer than the job does.
+const UNCHECKED_BYTES: usize = 64 << 20;
+
 /// Watches long work. Its methods are called often and from any thread, so they should be quick.
 pub trait Monitor: Send + Sync {
     /// Receives the state of the work.
@@ -79,29 +84,33 @@ impl Control {
         const BYTES_PER_THREAD: usize = 1 << 20;
         const MOST_THREADS: usize = 256;
         let worthwhile = if self.forced_level.is_some() { usize::MAX } else { bytes / BYTES_PER_THREAD };
+        if worthwhile <= 1 {
+            return 1;
+        }
         match self.threads {
-            _ if worthwhile <= 1 => 1,
             0 => omino_machine::cores().min(worthwhile),
             threads => threads.min(worthwhile).min(MOST_THREADS),
         }
     }
 
     pub(crate) fn memory(&self) -> u64 {
-        self.memory_limit.unwrap_or_else(|| omino_machine::available_memory() / 10 * 8)
+        self.memory_limit.unwrap_or_else(|| omino_machine::available_memory() / 10 * TENTHS_OF_MEMORY)
     }
 
     /// Refuses a job that needs more than the memory limit.
     pub(crate) fn require_memory(&self, bytes: usize, job: &str) -> Result<()> {
-        // Asking the system takes longer than a small job does.
-        if (self.memory_limit.is_none() && bytes < 64 << 20) || bytes as u64 <= self.memory() {
+        let is_small = self.memory_limit.is_none() && bytes < UNCHECKED_BYTES;
+        if is_small || bytes as u64 <= self.memory() {
             return Ok(());
         }
-        let (needed, limit) = (describe_bytes(bytes as f64), describe_bytes(self.memory() as f64));
+        let needed = describe_bytes(bytes as f64);
+        let limit = describe_bytes(self.memory() as f64);
         Err(Error::Limit(format!("{job} needs at least {needed} of memory, and the memory limit leaves {limit}")))
     }
 
-    pub(crate) fn watch(&self, time_limit: Option<Duration>) -> Watch<'_> {
-        Watch { control: self, started: Instant::now(), time_limit, cancelled: AtomicBool::new(false) }
+    /// Starts the clock of one call.
+    pub(crate) fn start(&self, time_limit: Option<Duration>) -> Context<'_> {
+        Context { control: self, started: Instant::now(), time_limit, cancelled: AtomicBool::new(false) }
     }
 }
 
@@ -118,15 +127,15 @@ fn describe_bytes(bytes: f64) -> String {
     format!("{:.1} {}", bytes / 1024f64.powi(power as i32), units[power - 1])
 }
 
-/// The clock and the monitor of one call.
-pub(crate) struct Watch<'a> {
+/// One call in progress: its resources, its deadline, and whether it was cancelled.
+pub(crate) struct Context<'a> {
     pub control: &'a Control,
     started: Instant,
     time_limit: Option<Duration>,
     cancelled: AtomicBool,
 }
 
-impl Watch<'_> {
+impl Context<'_> {
     pub fn cancelled(&self) -> bool {
         if self.control.monitor.as_ref().is_some_and(|monitor| monitor.cancelled()) {
             self.cancelled.store(true, Ordering::Relaxed);
@@ -143,9 +152,9 @@ impl Watch<'_> {
         self.time_limit.is_some_and(|limit| self.started.elapsed().saturating_sub(limit) > grace)
     }
 
-    /// A watch with an even share of the time that is left for so many jobs.
-    pub fn share(&self, jobs: usize) -> Watch<'_> {
-        self.control.watch(Duration::try_from_secs_f64(self.seconds_left() / jobs as f64).ok())
+    /// A context with an even share of the time that is left for so many jobs.
+    pub fn share(&self, jobs: usize) -> Context<'_> {
+        self.control.start(Duration::try_from_secs_f64(self.seconds_left() / jobs as f64).ok())
     }
 
     pub fn should_stop(&self) -> bool {
@@ -154,8 +163,10 @@ impl Watch<'_> {
 
     /// Fails once the work should stop.
     pub fn check(&self) -> Result<()> {
+        if self.cancelled() {
+            return Err(Error::Cancelled);
+        }
         match self.time_limit {
-            _ if self.cancelled() => Err(Error::Cancelled),
             Some(limit) if self.seconds_left() == 0.0 => {
                 Err(Error::Limit(format!("the time limit of {} s ran out", limit.as_secs_f64())))
             }

@@ -100,9 +100,11 @@ impl<'a> Grid<'a> {
 
     /// The value of these cells, if there are some and all have the same.
     pub(crate) fn only_value(&self, cells: &Bits, control: &Control) -> Result<Option<Value>> {
-        let Some(value) = cells.first().map(|offset| self.value_at(offset)) else { return Ok(None) };
+        let Some(first) = cells.first() else { return Ok(None) };
+        let value = self.value_at(first);
         let equal = self.cells_equal_to(value, control)?;
-        Ok(cells.words.iter().zip(equal.words.iter()).all(|(cells, equal)| cells & !equal == 0).then_some(value))
+        let all_equal = cells.words.iter().zip(equal.words.iter()).all(|(cells, equal)| cells & !equal == 0);
+        Ok(all_equal.then_some(value))
     }
 
     /// The nodata cells, if there are any.
@@ -126,6 +128,7 @@ impl<'a> Grid<'a> {
         let width = self.layout.width();
         match value.and_then(T::from_value) {
             value if T::IS_FLOAT => {
+                // With no value to match, NaN stands in, since it equals nothing.
                 let value = value.or(T::from_value(f64::NAN.into())).unwrap_or_default();
                 Bits::pack(cells, width, control, move |cell| (cell == value) | (nan & cell.is_nan()))
             }
@@ -140,7 +143,10 @@ impl<'a> Grid<'a> {
 /// The cells in row-major order, or in column-major order if `fortran`.
 fn flatten<T: Cell>(view: ArrayViewD<'_, T>, fortran: bool) -> Result<Cow<'_, [T::Number]>> {
     let view = if fortran { view.reversed_axes() } else { view };
-    view.to_slice().map_or_else(|| flatten_owned(view), |cells| Ok(Cow::Borrowed(T::as_numbers(cells))))
+    match view.to_slice() {
+        Some(cells) => Ok(Cow::Borrowed(T::as_numbers(cells))),
+        None => flatten_owned(view),
+    }
 }
 
 fn flatten_owned<T: Cell>(view: ArrayViewD<'_, T>) -> Result<Cow<'static, [T::Number]>> {

@@ -105,7 +105,9 @@ impl Layout {
         } else {
             let mut copy: Vec<T> = out.iter().cloned().collect();
             change(&mut copy);
-            out.iter_mut().zip(copy).for_each(|(out, cell)| *out = cell);
+            for (out, cell) in out.iter_mut().zip(copy) {
+                *out = cell;
+            }
         }
         Ok(())
     }

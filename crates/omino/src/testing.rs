@@ -44,10 +44,12 @@ pub fn awkward_width(rng: &mut Rng) -> usize {
 /// Cells drawn from `values` with random odds, in patches of random size, in C or Fortran order.
 pub fn patchy<T: Copy>(rng: &mut Rng, shape: &[usize], values: &[T]) -> ArrayD<T> {
     let bag: Vec<T> = values.iter().flat_map(|&value| vec![value; rng.usize(1..5).pow(2)]).collect();
-    let (stickiness, fortran) = (pick(rng, &[0.0, 0.5, 0.9]), rng.u8(..4) == 0);
+    let stickiness = pick(rng, &[0.0, 0.5, 0.9]);
+    let fortran = rng.u8(..4) == 0;
     let mut cells = ArrayD::from_elem(IxDyn(shape).set_f(fortran), values[0]);
     for index in ndarray::indices(shape) {
-        let (mut source, axis) = (index.clone(), rng.usize(..shape.len()));
+        let axis = rng.usize(..shape.len());
+        let mut source = index.clone();
         source[axis] = source[axis].wrapping_sub(1);
         cells[index] = cells.get(source).copied().filter(|_| rng.f64() < stickiness).unwrap_or_else(|| pick(rng, &bag));
     }
@@ -81,7 +83,8 @@ pub fn components<K: PartialEq>(
     connectivity: Connectivity,
     wrap: &[usize],
 ) -> (ArrayD<u32>, u32) {
-    let (mut labels, mut count) = (Array::zeros(keys.shape()), 0);
+    let mut labels = Array::zeros(keys.shape());
+    let mut count = 0;
     for (first, key) in keys.indexed_iter() {
         if key.is_some() && labels[&first] == 0 {
             count += 1;

@@ -26,7 +26,8 @@ pub struct Topology {
 impl Topology {
     /// `wrap` names the user's axes. `per_slice` needs a row-major layout.
     pub fn new(layout: Layout, connectivity: Connectivity, wrap: &[usize], per_slice: bool) -> Result<Self> {
-        let (mut axes, ndim) = ([Axis::Bounded; 3], layout.ndim());
+        let ndim = layout.ndim();
+        let mut axes = [Axis::Bounded; 3];
         for &axis in wrap {
             require!(axis < ndim, "a wrap axis of a {ndim}D grid is from 0 to {}, got {axis}", ndim - 1);
             axes[layout.memory_axis(axis)] = Axis::Wrapped;
@@ -39,11 +40,14 @@ impl Topology {
             Connectivity::Edge => 2,
             Connectivity::Full => 3,
         };
-        let steps = (0..27).map(|code| [code / 9 - 1, code / 3 % 3 - 1, code % 3 - 1]).filter(|step: &[isize; 3]| {
-            (1..=most_axes).contains(&step.iter().map(|step| step.abs()).sum::<isize>())
-                && (step[0] == 0 || axes[0] != Axis::Cut)
-        });
-        Ok(Self { layout, connectivity, axes, steps: steps.collect() })
+        let is_neighbour = |step: &[isize; 3]| {
+            let axes_moved = step.iter().filter(|&&along| along != 0).count();
+            let crosses_cut = step[0] != 0 && axes[0] == Axis::Cut;
+            (1..=most_axes).contains(&axes_moved) && !crosses_cut
+        };
+        let cube = (0..27).map(|code| [code / 9 - 1, code / 3 % 3 - 1, code % 3 - 1]);
+        let steps = cube.filter(is_neighbour).collect();
+        Ok(Self { layout, connectivity, axes, steps })
     }
 
     pub fn wraps(&self) -> bool {
@@ -67,7 +71,8 @@ impl Topology {
 
     /// The offsets of a cell's neighbours, one for each step; `None` beyond the border.
     pub fn neighbours(&self, offset: usize) -> impl Iterator<Item = Option<usize>> {
-        let (place, sides) = (self.layout.place(offset), self.layout.sides);
+        let place = self.layout.place(offset);
+        let sides = self.layout.sides;
         self.steps.iter().map(move |step| {
             (0..3).try_fold(0, |offset, axis| {
                 let index = match place[axis].checked_add_signed(step[axis]).filter(|&index| index < sides[axis]) {

@@ -20,9 +20,9 @@ pub struct Tables {
 
 impl Tables {
     pub fn new(problem: &Problem) -> Result<Self> {
-        let Problem { terrain, weights, watch } = problem;
+        let Problem { terrain, weights, context } = problem;
         let (stride, tables) = (terrain.cols + 1, 1 + usize::from(terrain.blocked.is_some()));
-        watch.control.require_memory(tables * 8 * stride * (terrain.rows + 1), "placing a large shape")?;
+        context.control.require_memory(tables * 8 * stride * (terrain.rows + 1), "placing a large shape")?;
         let summed = |write_row: &dyn Fn(usize, &mut [i64])| -> Result<_> {
             let mut table = Buffer::<i64>::zeroed(stride * (terrain.rows + 1))?;
             for row in 0..terrain.rows {
@@ -39,7 +39,7 @@ impl Tables {
         let blocked = terrain.blocked.as_ref().map(|bits| {
             summed(&|row, out| out.iter_mut().enumerate().for_each(|(col, flag)| *flag = bits.get(row, col).into()))
         });
-        let weights = summed(&|row, out| weights.write_row(terrain, row, out, 0, watch.control.level()))?;
+        let weights = summed(&|row, out| weights.write_row(terrain, row, out, 0, context.control.level()))?;
         Ok(Self { stride, weights, blocked: blocked.transpose()? })
     }
 }
@@ -78,16 +78,16 @@ impl Corners {
 
 /// `shape` must fit within the grid's sides.
 pub fn place(problem: &Problem, tables: &Tables, shape: &Array2<bool>) -> Option<Found> {
-    let Problem { terrain, weights, watch } = problem;
+    let Problem { terrain, weights, context } = problem;
     let corners = Corners::new(shape, tables.stride);
     let (rows, cols) = (terrain.rows + 1 - shape.nrows(), terrain.cols + 1 - shape.ncols());
     let scan_band = |band: Range<usize>| {
         let (mut sums, mut blocked, mut best) = (vec![0; cols], vec![0; cols], None::<(i64, [usize; 2])>);
         for row in band {
-            if best.is_some() && watch.should_stop() {
+            if best.is_some() && context.should_stop() {
                 return (best, false);
             }
-            let most = dispatch!(watch.control.level(), _simd => {
+            let most = dispatch!(context.control.level(), _simd => {
                 corners.sums(&tables.weights, row * tables.stride, &mut sums);
                 if let Some(table) = &tables.blocked {
                     corners.sums(table, row * tables.stride, &mut blocked);
@@ -101,8 +101,8 @@ pub fn place(problem: &Problem, tables: &Tables, shape: &Array2<bool>) -> Option
         }
         (best, true)
     };
-    let threads = watch.control.threads_for((rows * cols).saturating_mul(corners.plus.len() * 8));
-    let results = watch.parallel(threads, bands(rows, threads), scan_band);
+    let threads = context.control.threads_for((rows * cols).saturating_mul(corners.plus.len() * 8));
+    let results = context.parallel(threads, bands(rows, threads), scan_band);
     let finished = results.iter().all(|&(_, finished)| finished);
     let (sum, [top, left]) = results.into_iter().filter_map(|(best, _)| best).min_by_key(|&(sum, _)| -sum)?;
     let cells: Vec<_> =

@@ -7,7 +7,7 @@ use ndarray::Array2;
 
 use super::options::Target;
 use super::{BestOptions, Found, Problem, Terrain, Weights, corners, scan, search};
-use crate::control::Watch;
+use crate::control::Context;
 use crate::shape::Lattice;
 use crate::{Connectivity, Error, Result};
 
@@ -15,9 +15,18 @@ use crate::{Connectivity, Error, Result};
 const LARGEST_SCANNED: usize = 16;
 
 /// The weights used, and the best of each group of candidates.
-pub fn run(terrain: &Terrain, options: &BestOptions, edge_cost: f64, watch: &Watch) -> Result<(Weights, Vec<Found>)> {
+pub fn run(
+    terrain: &Terrain,
+    options: &BestOptions,
+    edge_cost: f64,
+    context: &Context,
+) -> Result<(Weights, Vec<Found>)> {
     let problem = |headroom| {
-        Weights::new(terrain, options.minimize, edge_cost, headroom).map(|weights| Problem { terrain, weights, watch })
+        Weights::new(terrain, options.minimize, edge_cost, headroom).map(|weights| Problem {
+            terrain,
+            weights,
+            context,
+        })
     };
     match options.target {
         Target::Size(size) if size > terrain.rows * terrain.cols => Err(Error::NoRegion),

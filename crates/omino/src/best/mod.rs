@@ -22,7 +22,7 @@ use region::perimeter;
 use terrain::Terrain;
 use weights::Weights;
 
-use crate::control::Watch;
+use crate::control::Context;
 use crate::error::require;
 use crate::{Error, Grid, Result};
 
@@ -33,7 +33,7 @@ const GRACE: Duration = Duration::from_secs(1);
 struct Problem<'a> {
     terrain: &'a Terrain<'a>,
     weights: Weights,
-    watch: &'a Watch<'a>,
+    context: &'a Context<'a>,
 }
 
 /// An engine's best region, and a bound in weights on all that it was asked to try.
@@ -79,24 +79,24 @@ pub fn best(grid: &Grid, options: &BestOptions) -> Result<Region> {
 pub fn top(grid: &Grid, count: usize, options: &BestOptions) -> Result<Vec<Region>> {
     require!(count >= 1, "the number of regions must be at least 1, got {count}");
     options.check()?;
-    let (watch, grid) = (options.control.watch(options.time_limit), grid.planar("best")?);
+    let (context, grid) = (options.control.start(options.time_limit), grid.planar("best")?);
     let mut terrain = Terrain::new(&grid, &options.control)?;
     let edge_cost = options.edge_cost_on(&terrain)?;
     let mut regions = Vec::<Region>::new();
     let count = count.min((terrain.rows * terrain.cols / options.least_size()).max(1));
     while regions.len() < count {
         if let Some(last) = regions.last_mut() {
-            if watch.cancelled() {
+            if context.cancelled() {
                 regions.iter_mut().for_each(|region| region.interrupted = true);
                 break;
             }
-            if watch.is_overdue_by(GRACE) {
+            if context.is_overdue_by(GRACE) {
                 last.timed_out = true;
                 break;
             }
             terrain.block_around(&last.cells, options.min_distance, options.cell_sides)?;
         }
-        match next_region(&terrain, options, edge_cost, &watch.share(count - regions.len())) {
+        match next_region(&terrain, options, edge_cost, &context.share(count - regions.len())) {
             Err(Error::NoRegion) if !regions.is_empty() => break,
             region => regions.push(region?),
         }
@@ -104,8 +104,8 @@ pub fn top(grid: &Grid, count: usize, options: &BestOptions) -> Result<Vec<Regio
     Ok(regions)
 }
 
-fn next_region(terrain: &Terrain, options: &BestOptions, edge_cost: f64, watch: &Watch) -> Result<Region> {
-    let (weights, found) = engines::run(terrain, options, edge_cost, watch)?;
+fn next_region(terrain: &Terrain, options: &BestOptions, edge_cost: f64, context: &Context) -> Result<Region> {
+    let (weights, found) = engines::run(terrain, options, edge_cost, context)?;
     let better = |a, b| if options.minimize { a < b } else { a > b };
     let finished = found.iter().all(|found| found.finished);
     let largest = found.iter().map(|found| found.cells.len()).max().unwrap_or(0);
@@ -116,10 +116,10 @@ fn next_region(terrain: &Terrain, options: &BestOptions, edge_cost: f64, watch: 
     region.set_bound(terrain, bound, options.minimize);
     if !region.proven && finished {
         // The weights were too coarse to tell. Without the cells that are too poor to matter, they are finer.
-        let narrower = terrain.without_poor_cells(region.score.to_f64(), largest, options.minimize, watch.control)?;
-        return next_region(&narrower, options, edge_cost, watch);
+        let narrower = terrain.without_poor_cells(region.score.to_f64(), largest, options.minimize, context.control)?;
+        return next_region(&narrower, options, edge_cost, context);
     }
-    region.interrupted = !region.proven && watch.cancelled();
-    region.timed_out = !region.proven && !region.interrupted && watch.should_stop();
+    region.interrupted = !region.proven && context.cancelled();
+    region.timed_out = !region.proven && !region.interrupted && context.should_stop();
     Ok(region)
 }

@@ -69,15 +69,15 @@ pub fn headroom(size: usize) -> f64 {
 }
 
 pub fn scan(problem: &Problem, tree: &Tree) -> Option<Found> {
-    let Problem { terrain, weights, watch } = problem;
+    let Problem { terrain, weights, context } = problem;
     let widest = headroom(tree.size) * weights.top.max(1) as f64;
     let scan_band = match widest {
         _ if widest < i16::MAX.into() => scan_band::<i16>,
         _ if widest < i32::MAX.into() => scan_band::<i32>,
         _ => scan_band::<i64>,
     };
-    let threads = watch.control.threads_for((terrain.rows * terrain.cols).saturating_mul(tree.nodes.len()) / 16);
-    let results = watch.parallel(threads, bands(terrain.rows, threads), |rows| scan_band(problem, tree, rows));
+    let threads = context.control.threads_for((terrain.rows * terrain.cols).saturating_mul(tree.nodes.len()) / 16);
+    let results = context.parallel(threads, bands(terrain.rows, threads), |rows| scan_band(problem, tree, rows));
     let finished = results.iter().all(|&(_, finished)| finished);
     let best = results.into_iter().filter_map(|(best, _)| best).min_by_key(|best| -best.score)?;
     let bound =
@@ -94,8 +94,8 @@ struct Placement {
 
 /// The first best placement anchored in `rows`, and whether all of them were tried.
 fn scan_band<L: Lane>(problem: &Problem, tree: &Tree, rows: Range<usize>) -> (Option<Placement>, bool) {
-    let Problem { terrain, weights, watch } = problem;
-    let (level, below, margin) = (watch.control.level(), tree.reach(0), tree.reach(1));
+    let Problem { terrain, weights, context } = problem;
+    let (level, below, margin) = (context.control.level(), tree.reach(0), tree.reach(1));
     let stride = terrain.cols.next_multiple_of(TILE) + 2 * margin;
     let blocked = L::truncate(-(tree.size as i64) * weights.top - 1);
     let mut strip = vec![blocked; (STRIP.min(rows.len()) + below) * stride];
@@ -111,7 +111,7 @@ fn scan_band<L: Lane>(problem: &Problem, tree: &Tree, rows: Range<usize>) -> (Op
         }
         let heaviest = dispatch!(level, _simd => strip.iter().fold(L::default(), |most, &weight| most.max(weight)));
         for row in first..rows.end.min(first + STRIP) {
-            if row % 4 == 0 && walk.best.is_some() && watch.should_stop() {
+            if row % 4 == 0 && walk.best.is_some() && context.should_stop() {
                 return (walk.best, false);
             }
             dispatch!(level, _simd => {

@@ -12,7 +12,7 @@ use fastrand::Rng;
 use super::Cells;
 use super::board::Board;
 use super::walks::{Tally, Walks};
-use crate::control::Watch;
+use crate::control::Context;
 use crate::shape::Growth;
 use crate::{Control, Result};
 
@@ -149,16 +149,16 @@ impl Cursor {
         self.path.iter().copied().chain(more).map(|cell| self.field.place(cell)).collect()
     }
 
-    fn check(&mut self, watch: &Watch) -> Result<()> {
+    fn check(&mut self, context: &Context) -> Result<()> {
         self.nodes = self.nodes.wrapping_add(1);
-        if self.nodes.is_multiple_of(NODES_PER_CHECK) { watch.check() } else { Ok(()) }
+        if self.nodes.is_multiple_of(NODES_PER_CHECK) { context.check() } else { Ok(()) }
     }
 
     /// Tallies the regions of the present anchor. Those of the greatest size are counted with no visit.
-    fn tally(&mut self, tally: &mut Tally, watch: &Watch) -> Result<()> {
+    fn tally(&mut self, tally: &mut Tally, context: &Context) -> Result<()> {
         let (largest, mut leaves) = (*self.field.sizes.end(), Vec::new());
         loop {
-            self.check(watch)?;
+            self.check(context)?;
             let (is_alive, len) = (self.enter(), self.path.len());
             if is_alive && self.is_region() {
                 self.regions += 1;
@@ -184,7 +184,7 @@ impl Cursor {
 /// About how many sets a count meets, from random paths down the trees (Knuth, 1975).
 ///
 /// Paths along a corridor are long, so it stops once there are `enough` to rule enumeration out.
-pub fn estimate_sets(field: &Arc<Field>, enough: f64, watch: &Watch) -> Result<f64> {
+pub fn estimate_sets(field: &Arc<Field>, enough: f64, context: &Context) -> Result<f64> {
     const PROBES: usize = 512;
     const HOPELESS: f64 = 1e40;
     let (mut cursor, mut rng, mut total) = (Cursor::new(field), Rng::with_seed(0), 0.0);
@@ -193,7 +193,7 @@ pub fn estimate_sets(field: &Arc<Field>, enough: f64, watch: &Watch) -> Result<f
     let paths = PROBES / probes;
     for &anchor in anchors.iter().flat_map(|anchor| std::iter::repeat_n(anchor, paths)) {
         let mut weight = field.open_cells as f64 / (anchors.len() * paths) as f64;
-        watch.check()?;
+        context.check()?;
         cursor.start(anchor);
         while total < enough.min(HOPELESS) && cursor.enter() {
             total += weight;
@@ -222,7 +222,7 @@ pub struct Enumeration<'a> {
     pub field: Arc<Field>,
     /// Whether the cursors count the regions that hold each cell.
     pub includes: bool,
-    pub watch: &'a Watch<'a>,
+    pub context: &'a Context<'a>,
 }
 
 impl Walks for Enumeration<'_> {
@@ -239,7 +239,8 @@ impl Walks for Enumeration<'_> {
     fn walk(&self, cursor: &mut Cursor, task: usize, tally: &mut Tally) -> Result<()> {
         let [first, end] =
             [task, task + 1].map(|task| (task as u128 * self.field.len() as u128 / self.tasks() as u128) as usize);
-        (first..end).try_for_each(|anchor| if cursor.start(anchor) { cursor.tally(tally, self.watch) } else { Ok(()) })
+        (first..end)
+            .try_for_each(|anchor| if cursor.start(anchor) { cursor.tally(tally, self.context) } else { Ok(()) })
     }
 }
 
@@ -266,9 +267,9 @@ impl Iterator for Regions {
     type Item = Result<Vec<[usize; 2]>>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let (cursor, watch) = (self.cursor.as_mut()?, self.control.watch(self.time_limit));
+        let (cursor, context) = (self.cursor.as_mut()?, self.control.start(self.time_limit));
         loop {
-            if let Err(error) = cursor.check(&watch) {
+            if let Err(error) = cursor.check(&context) {
                 return Some(Err(error));
             }
             if !self.extend.take().is_some_and(|extend| cursor.growth.advance(extend)) {

@@ -175,16 +175,16 @@ pub fn count_by_size(grid: &Grid, options: &CountOptions) -> Result<BTreeMap<usi
 }
 
 fn count_sizes(grid: &Grid, job: Job, options: &CountOptions) -> Result<Sizes> {
-    let (watch, board) = (&options.control.watch(options.time_limit), &Board::new(grid, options)?);
+    let (context, board) = (&options.control.start(options.time_limit), &Board::new(grid, options)?);
     if board.sizes.is_empty() {
         return Ok(Sizes::new());
     }
-    let plan @ Plan { threads, .. } = Plan::new(board, job, options.engine, watch)?;
+    let plan @ Plan { threads, .. } = Plan::new(board, job, options.engine, context)?;
     match plan.engine {
-        Engine::Frontier => Frontier::new(board, plan.is_sized, 1, watch)?.count(),
-        Engine::Sliced => Ok(Runner { walks: Sliced::new(board, watch)?, threads, watch }.count()?.0),
+        Engine::Frontier => Frontier::new(board, plan.is_sized, 1, context)?.count(),
+        Engine::Sliced => Ok(Runner { walks: Sliced::new(board, context)?, threads, context }.count()?.0),
         Engine::Enumeration => {
-            Ok(Runner { walks: Enumeration { field: plan.field(board), includes: false, watch }, threads, watch }
+            Ok(Runner { walks: Enumeration { field: plan.field(board), includes: false, context }, threads, context }
                 .count()?
                 .0)
         }
@@ -220,18 +220,18 @@ pub fn list_regions(grid: &Grid, options: &CountOptions) -> Result<Regions> {
 /// # Ok::<(), omino::Error>(())
 /// ```
 pub fn sample_regions(grid: &Grid, samples: usize, seed: u64, options: &CountOptions) -> Result<Vec<Vec<[usize; 2]>>> {
-    let (watch, board) = (&options.control.watch(options.time_limit), &Board::new(grid, options)?);
+    let (context, board) = (&options.control.start(options.time_limit), &Board::new(grid, options)?);
     if samples == 0 || board.sizes.is_empty() {
         return if samples == 0 { Ok(Vec::new()) } else { Err(Error::NoRegion) };
     }
-    let plan @ Plan { threads, .. } = Plan::new(board, Job::Sample, options.engine, watch)?;
+    let plan @ Plan { threads, .. } = Plan::new(board, Job::Sample, options.engine, context)?;
     let (rng, bytes) = (&mut Rng::with_seed(seed), samples.saturating_mul(96 + 16 * board.sizes.end()));
     options.control.require_memory(bytes, "keeping the samples")?;
     let mut regions = match plan.engine {
-        Engine::Frontier => Frontier::new(board, plan.is_sized, 2, watch)?.sample(samples, rng, bytes),
-        Engine::Sliced => Runner { walks: Sliced::new(board, watch)?, threads, watch }.sample(samples, rng),
+        Engine::Frontier => Frontier::new(board, plan.is_sized, 2, context)?.sample(samples, rng, bytes),
+        Engine::Sliced => Runner { walks: Sliced::new(board, context)?, threads, context }.sample(samples, rng),
         Engine::Enumeration => {
-            Runner { walks: Enumeration { field: plan.field(board), includes: false, watch }, threads, watch }
+            Runner { walks: Enumeration { field: plan.field(board), includes: false, context }, threads, context }
                 .sample(samples, rng)
         }
     }?;
@@ -249,20 +249,20 @@ pub fn sample_regions(grid: &Grid, samples: usize, seed: u64, options: &CountOpt
 /// # Ok::<(), omino::Error>(())
 /// ```
 pub fn inclusion_counts(grid: &Grid, options: &CountOptions) -> Result<Inclusion> {
-    let (watch, board) = (&options.control.watch(options.time_limit), &Board::new(grid, options)?);
+    let (context, board) = (&options.control.start(options.time_limit), &Board::new(grid, options)?);
     options.control.require_memory(8 * grid.layout.len(), "the grid of inclusion counts")?;
     let mut counts = Array2::zeros((grid.shape()[0], grid.shape()[1]));
     if board.sizes.is_empty() {
         return Ok(Inclusion { counts, regions: Count::default() });
     }
-    let plan = Plan::new(board, Job::Include, options.engine, watch)?;
+    let plan = Plan::new(board, Job::Include, options.engine, context)?;
     if plan.engine == Engine::Frontier {
-        let regions = Count(Frontier::new(board, plan.is_sized, 2, watch)?.include(&mut counts)?);
+        let regions = Count(Frontier::new(board, plan.is_sized, 2, context)?.include(&mut counts)?);
         return Ok(Inclusion { counts, regions });
     }
     let field = plan.field(board);
-    let walks = Enumeration { field: field.clone(), includes: true, watch };
-    let (sizes, cursors) = Runner { walks, threads: plan.threads, watch }.count()?;
+    let walks = Enumeration { field: field.clone(), includes: true, context };
+    let (sizes, cursors) = Runner { walks, threads: plan.threads, context }.count()?;
     for (cell, &holding) in
         cursors.iter().flat_map(|cursor| cursor.holding.iter().enumerate()).filter(|(_, holding)| **holding > 0)
     {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::board::Board;
 use super::enumerate::{self, Field};
 use super::{frontier, sliced};
-use crate::control::Watch;
+use crate::control::Context;
 use crate::{Error, Result};
 
 /// An engine this cheap is taken without asking the others.
@@ -42,8 +42,8 @@ pub struct Plan {
 
 impl Plan {
     /// `forced` is for tests.
-    pub fn new(board: &Board, job: Job, forced: Option<Engine>, watch: &Watch) -> Result<Self> {
-        let (control, is_sized) = (watch.control, job == Job::BySize || board.limits_size);
+    pub fn new(board: &Board, job: Job, forced: Option<Engine>, context: &Context) -> Result<Self> {
+        let (control, is_sized) = (context.control, job == Job::BySize || board.limits_size);
         let (passes, cores) = (if job == Job::Sample { 2.0 } else { 1.0 }, control.threads_for(usize::MAX));
         let (mut costs, mut field, mut too_large) = (Vec::new(), None, None);
         if job != Job::Include {
@@ -56,23 +56,23 @@ impl Plan {
         {
             let fits = control.require_memory((bytes / DOUBT) as usize, "").is_ok();
             costs.extend(fits.then_some((Engine::Frontier, seconds * if job == Job::Include { 8.0 } else { passes })));
-            too_large = (!fits && seconds / (cores as f64) < watch.seconds_left()).then_some(bytes as usize);
+            too_large = (!fits && seconds / (cores as f64) < context.seconds_left()).then_some(bytes as usize);
         }
         if is_open(&costs) {
             let per_cell = Field::bytes_per_cell(cores) + if job == Job::Include { 8 * (cores + 1) } else { 0 };
             control.require_memory(board.open.rows * (board.open.width + 2) * per_cell, "this count")?;
             let enough = cheapest(&costs).map_or(f64::INFINITY, |(_, seconds)| 2.0 * seconds / SECONDS_PER_SET);
-            let sets = enumerate::estimate_sets(field.insert(Field::new(board)), enough, watch)?;
+            let sets = enumerate::estimate_sets(field.insert(Field::new(board)), enough, context)?;
             costs.push((Engine::Enumeration, passes * sets * SECONDS_PER_SET));
         }
         costs.retain(|&(engine, _)| forced.is_none_or(|forced| engine == forced));
         let (engine, seconds) = cheapest(&costs).unwrap_or((Engine::Enumeration, 0.0));
         let threads = control.threads_for((seconds * 4e9) as usize);
-        if seconds / threads as f64 > DOUBT * watch.seconds_left().min(CENTURY) {
-            watch.check()?;
+        if seconds / threads as f64 > DOUBT * context.seconds_left().min(CENTURY) {
+            context.check()?;
             // If only memory rules out the frontier, that is the thing to say.
             too_large.map_or(Ok(()), |bytes| control.require_memory(bytes, "this count"))?;
-            return Err(refusal(board, seconds / threads as f64, watch, cores));
+            return Err(refusal(board, seconds / threads as f64, context, cores));
         }
         Ok(Self { engine, threads, is_sized, field })
     }
@@ -82,8 +82,8 @@ impl Plan {
     }
 }
 
-fn refusal(board: &Board, seconds: f64, watch: &Watch, threads: usize) -> Error {
-    let limit = watch.seconds_left().min(CENTURY);
+fn refusal(board: &Board, seconds: f64, context: &Context, threads: usize) -> Error {
+    let limit = context.seconds_left().min(CENTURY);
     let feasible =
         (1..*board.sizes.end()).take_while(|&size| sliced::seconds(board, size) / threads as f64 <= limit).last();
     let advice = [

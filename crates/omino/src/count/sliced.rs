@@ -13,7 +13,7 @@ use super::board::{Board, Budget};
 use super::walks::{Tally, Walks};
 use crate::Result;
 use crate::bits::{Bits, ones, row_ones};
-use crate::control::Watch;
+use crate::control::Context;
 use crate::shape::Lattice;
 
 const LARGEST: usize = 40;
@@ -43,7 +43,7 @@ pub fn estimate(board: &Board) -> Option<f64> {
 
 pub struct Sliced<'a> {
     board: &'a Board,
-    watch: &'a Watch<'a>,
+    context: &'a Context<'a>,
     trees: Vec<Tree<'a>>,
     /// The tasks of each tile: a tree, and a part of it.
     parts: Vec<(usize, usize)>,
@@ -58,16 +58,16 @@ struct Tree<'a> {
 }
 
 impl<'a> Sliced<'a> {
-    pub fn new(board: &'a Board, watch: &'a Watch) -> Result<Self> {
+    pub fn new(board: &'a Board, context: &'a Context) -> Result<Self> {
         let planes = (2 * board.quotas.len() + 1) * board.sizes.clone().count();
-        watch.control.require_memory(planes * size_of_val(&board.open.words[..]), "this count")?;
+        context.control.require_memory(planes * size_of_val(&board.open.words[..]), "this count")?;
         let tree = |size: usize| {
             let (budgets, parts) = (board.budgets(size)?, board.growth().powi(size.saturating_sub(TASK_DEPTH) as i32));
             Some(Tree { size, strips: Strips::new(board, &budgets, size), budgets, parts: parts.min(256.0) as usize })
         };
         let trees: Vec<_> = board.sizes.clone().filter_map(tree).collect();
         let parts = trees.iter().enumerate().flat_map(|(index, tree)| (0..tree.parts).map(move |part| (index, part)));
-        Ok(Self { board, watch, parts: parts.collect(), trees })
+        Ok(Self { board, context, parts: parts.collect(), trees })
     }
 }
 
@@ -88,7 +88,7 @@ impl Walks for Sliced<'_> {
         let tree = &self.trees[index];
         let walk = walks[index].get_or_insert_with(|| Walk::new(self.board, &tree.budgets, tree.size));
         walk.load(&tree.strips, task / self.parts.len() * ANCHORS);
-        dispatch!(self.watch.control.level(), simd => walk.count(simd, part, tree.parts, tally, self.watch))
+        dispatch!(self.context.control.level(), simd => walk.count(simd, part, tree.parts, tally, self.context))
     }
 }
 
@@ -182,7 +182,14 @@ impl Walk {
 
     /// Counts the placements in every `parts`-th subtree at a fixed depth, from the `part`-th on.
     #[inline(always)]
-    fn count<S: Simd>(&mut self, simd: S, part: usize, parts: usize, tally: &mut Tally, watch: &Watch) -> Result<()> {
+    fn count<S: Simd>(
+        &mut self,
+        simd: S,
+        part: usize,
+        parts: usize,
+        tally: &mut Tally,
+        context: &Context,
+    ) -> Result<()> {
         let (size, anchor) = (self.lattice.size, self.lattice.anchor());
         let shared_depth = if parts > 1 { 7.min(size - 4) } else { usize::MAX };
         let mut free: Vec<bool> = (0..self.lattice.len()).map(|cell| cell > anchor).collect();
@@ -223,7 +230,7 @@ impl Walk {
             depth += 1;
             frames[depth] = (place + 1, new_end);
             if nodes % 4096 == 0 {
-                watch.check()?;
+                context.check()?;
             }
             nodes = nodes.wrapping_add(1);
         }

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use fastrand::Rng;
 
 use super::{Cells, Sizes};
-use crate::control::Watch;
+use crate::control::Context;
 use crate::{Progress, Result};
 
 pub trait Walks: Sync {
@@ -51,7 +51,7 @@ impl Tally {
 pub struct Runner<'a, W> {
     pub walks: W,
     pub threads: usize,
-    pub watch: &'a Watch<'a>,
+    pub context: &'a Context<'a>,
 }
 
 impl<W: Walks> Runner<'_, W> {
@@ -95,18 +95,18 @@ impl<W: Walks> Runner<'_, W> {
         job: impl Fn(usize) -> (usize, Vec<u64>) + Sync,
     ) -> Result<(Vec<Tally>, Vec<W::Walker>)> {
         let (next, done, threads) = (AtomicUsize::new(0), AtomicUsize::new(0), self.threads.min(jobs).max(1));
-        let shares = self.watch.parallel(threads, 0..threads, |_| {
+        let shares = self.context.parallel(threads, 0..threads, |_| {
             let (mut walker, mut tallies) = (self.walks.walker(), Vec::new());
             for index in
                 std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|&index| index < jobs)
             {
-                self.watch.check()?;
+                self.context.check()?;
                 let (task, wanted) = job(index);
                 let mut tally = Tally { wanted, ..Tally::default() };
                 self.walks.walk(&mut walker, task, &mut tally)?;
                 tallies.push((index, tally));
                 let done = (done.fetch_add(1, Ordering::Relaxed) + 1) as f64 / jobs as f64;
-                self.watch.report(Progress::Done(from + done * (to - from)));
+                self.context.report(Progress::Done(from + done * (to - from)));
             }
             Ok((tallies, walker))
         });

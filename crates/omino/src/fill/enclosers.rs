@@ -11,7 +11,7 @@ use omino_machine::Buffer;
 
 use super::adjacency;
 use crate::bits::Bits;
-use crate::control::Watch;
+use crate::control::Context;
 use crate::runs::{Components, Forest};
 use crate::{Grid, Result, Value};
 
@@ -58,7 +58,7 @@ pub fn enclosers(
     let mut graph = Graph { nodes, edges: adjacency::edges(&ids, topology, control)? };
     drop((ids, objects));
     let mut claims = graph.settle_plain_holes();
-    graph.claim(0..keys.len() as u32, &mut claims, control.threads_for(len), &control.watch(None))?;
+    graph.claim(0..keys.len() as u32, &mut claims, control.threads_for(len), &control.start(None))?;
     Ok((palette, claims[first_piece..].iter().map(|&(_, value)| (value != FREE).then_some(value)).collect()))
 }
 
@@ -106,21 +106,21 @@ impl Graph {
     }
 
     /// Lowers the claim on each node to the least that one of `values` has.
-    fn claim(&self, values: Range<u32>, claims: &mut [Claim], threads: usize, watch: &Watch) -> Result<()> {
+    fn claim(&self, values: Range<u32>, claims: &mut [Claim], threads: usize, context: &Context) -> Result<()> {
         if !self.nodes.iter().any(|node| node.holds_piece) {
             return Ok(());
         }
         let middle = values.start.midpoint(values.end);
         let halves = [values.start..middle, middle..values.end].into_iter().filter(|half| !half.is_empty());
-        let found = watch.parallel(threads, halves, |half| -> Result<_> {
-            watch.check()?;
+        let found = context.parallel(threads, halves, |half| -> Result<_> {
+            context.check()?;
             let (graph, places) = self.keeping(&half);
             let mut inner = vec![UNCLAIMED; graph.nodes.len()];
             if half.len() == 1 {
                 let enclosed = inner.iter_mut().zip(&graph.nodes).filter(|(_, node)| node.holds_piece);
                 enclosed.for_each(|(claim, node)| *claim = (node.size, half.start));
             } else {
-                graph.claim(half, &mut inner, 1, watch)?;
+                graph.claim(half, &mut inner, 1, context)?;
             }
             Ok((places, inner))
         });

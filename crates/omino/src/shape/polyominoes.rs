@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use ndarray::Array2;
 
 use super::{Lattice, Motion, Symmetry};
-use crate::control::Watch;
+use crate::control::Context;
 use crate::error::require;
 use crate::{Connectivity, Control, Progress, Result};
 
@@ -74,11 +74,11 @@ pub fn shapes(size: usize, symmetry: Symmetry) -> Result<Polyominoes> {
 /// ```
 pub fn count_shapes(size: usize, symmetry: Symmetry, control: &Control) -> Result<u64> {
     let census = Census::new(lattice(size)?, symmetry);
-    let (watch, done) = (control.watch(None), AtomicUsize::new(0));
+    let (context, done) = (control.start(None), AtomicUsize::new(0));
     let threads = control.threads_for(1 << (2 * size).min(30));
-    let tallies = watch.parallel(threads, 0..census.shares, |share| {
-        let tally = census.tally(share, &watch)?;
-        watch.report(Progress::Done((done.fetch_add(1, Ordering::Relaxed) + 1) as f64 / census.shares as f64));
+    let tallies = context.parallel(threads, 0..census.shares, |share| {
+        let tally = census.tally(share, &context)?;
+        context.report(Progress::Done((done.fetch_add(1, Ordering::Relaxed) + 1) as f64 / census.shares as f64));
         Ok(tally)
     });
     Ok(tallies.into_iter().sum::<Result<u64>>()? / symmetry.motions().count() as u64)
@@ -141,7 +141,7 @@ impl Census {
         Self { lattice, shares: 1 << lattice.size.saturating_sub(10), points, reach: reach as i16, candidates }
     }
 
-    fn tally(&self, share: usize, watch: &Watch) -> Result<u64> {
+    fn tally(&self, share: usize, context: &Context) -> Result<u64> {
         const STEPS_PER_CHECK: u64 = 1 << 16;
         let size = self.lattice.size;
         let (mut growth, mut cells) = (self.lattice.growth(Connectivity::Face), vec![[0, 0]; size]);
@@ -150,7 +150,7 @@ impl Census {
         let (mut tally, mut subtrees) = (0, 0);
         for step in 0.. {
             if step % STEPS_PER_CHECK == 0 {
-                watch.check()?;
+                context.check()?;
             }
             // A step changes only the newest cell.
             let len = growth.len();

@@ -15,7 +15,7 @@ use omino_machine::Buffer;
 
 use super::graph::Graph;
 use crate::Result;
-use crate::control::Watch;
+use crate::control::Context;
 
 /// The prize of a terminal that is forced.
 const UNLIMITED: i64 = 1 << 61;
@@ -77,7 +77,14 @@ impl<const N: usize> Ascent<N> {
     }
 
     /// Returns `size * threshold` plus the unspent prizes, or `None` after `budget` visits or when time is up.
-    pub fn run(&mut self, graph: &Graph<N>, size: usize, threshold: i64, budget: u64, watch: &Watch) -> Option<i64> {
+    pub fn run(
+        &mut self,
+        graph: &Graph<N>,
+        size: usize,
+        threshold: i64,
+        budget: u64,
+        context: &Context,
+    ) -> Option<i64> {
         let mut bound = graph.offset + size as i64 * threshold + self.find_terminals(graph, threshold);
         let (last, mut next_look) = (self.work + budget, self.work + (1 << 14));
         while let Some((_, terminal)) = self.take_smallest() {
@@ -86,7 +93,7 @@ impl<const N: usize> Ascent<N> {
                 bound -= self.grow(graph, terminal);
             }
             if self.work > next_look {
-                if self.work > last || watch.should_stop() {
+                if self.work > last || context.should_stop() {
                     return None;
                 }
                 next_look = self.work + (1 << 14);

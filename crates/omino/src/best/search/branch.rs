@@ -42,7 +42,7 @@ impl<const N: usize> Worker<'_, N> {
         // The cells of the latest support that was too large, and of the latest that was not.
         let mut supports = [Vec::new(), Vec::new()];
         for pass in 0..MOST_PASSES {
-            if tuner.stalls >= 2 || self.problem.watch.should_stop() {
+            if tuner.stalls >= 2 || self.problem.context.should_stop() {
                 break;
             }
             graph.smooth(field, 6, pass == 0);
@@ -103,7 +103,7 @@ impl<const N: usize> Worker<'_, N> {
         let mut best = (0.0, candidates[0], [bound; 2]);
         for node in candidates {
             let gap = bound - self.agenda.target() + 1;
-            if gap <= 0 || best.0 >= 1.0 || self.problem.watch.should_stop() {
+            if gap <= 0 || best.0 >= 1.0 || self.problem.context.should_stop() {
                 break;
             }
             let fall = |side: i64| ((bound - side) as f64 / gap as f64).clamp(0.01, 1.0);
@@ -125,7 +125,7 @@ impl<const N: usize> Worker<'_, N> {
 
     fn trial(&mut self, graph: &Graph<N>, threshold: i64) -> i64 {
         let budget = 300 * graph.len() as u64 + 100_000;
-        let base = self.ascent.run(graph, self.field.size, threshold, budget, self.problem.watch);
+        let base = self.ascent.run(graph, self.field.size, threshold, budget, self.problem.context);
         base.map_or(i64::MAX, |base| base + self.ascent.loads[0])
     }
 

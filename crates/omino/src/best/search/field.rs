@@ -36,14 +36,14 @@ impl Field {
     }
 
     pub fn new(problem: &Problem, size: usize, connectivity: Connectivity) -> Result<Self> {
-        let Problem { terrain, weights: scale, watch } = problem;
+        let Problem { terrain, weights: scale, context } = problem;
         let (rows, stride) = (terrain.rows, terrain.cols + 2);
         let mut weights = Buffer::zeroed((rows + 2) * stride)?;
         let mut divisor = 2 * scale.edge;
         for (row, out) in weights.chunks_exact_mut(stride).enumerate() {
             out.fill(BLOCKED);
             if (1..=rows).contains(&row) {
-                scale.write_row(terrain, row - 1, &mut out[1..], BLOCKED, watch.control.level());
+                scale.write_row(terrain, row - 1, &mut out[1..], BLOCKED, context.control.level());
             }
             if divisor != 1 {
                 divisor =

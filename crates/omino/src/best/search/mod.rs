@@ -47,7 +47,7 @@ pub fn headroom(cells: usize) -> f64 {
 }
 
 pub fn search(problem: &Problem, size: usize, connectivity: Connectivity) -> Result<Option<Found>> {
-    let (control, cells) = (problem.watch.control, (problem.terrain.rows + 2) * (problem.terrain.cols + 2));
+    let (control, cells) = (problem.context.control, (problem.terrain.rows + 2) * (problem.terrain.cols + 2));
     if u32::try_from(cells).is_err() {
         return Err(Error::Limit(format!("best searches up to 2^32 cells for a region of {size}, got {cells}")));
     }
@@ -73,7 +73,7 @@ fn solve<const N: usize>(problem: &Problem, field: &Field, threads: usize, spare
     workers[0].improver.start(&agenda);
     workers[0].plan(&heaviest, (spare / 2 / threads / Graph::<N>::WORKING_BYTES).clamp(LEAST_NODES, MOST_NODES))?;
     let room = (spare / 4).min(MOST_AGENDA_BYTES);
-    let results = problem.watch.parallel(threads, workers, |mut worker| {
+    let results = problem.context.parallel(threads, workers, |mut worker| {
         // The others must not wait for a thread that has failed.
         worker.run(room, room / 2 / threads).inspect_err(|_| agenda.tighten(worker.thread, i64::MIN))
     });

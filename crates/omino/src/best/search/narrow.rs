@@ -37,7 +37,7 @@ impl<const N: usize> Worker<'_, N> {
         for pass in 0..MOST_PASSES {
             if bound < agenda.target()
                 || tuner.stalls >= if is_first { 4 } else { 1 }
-                || self.problem.watch.should_stop()
+                || self.problem.context.should_stop()
             {
                 break;
             }

@@ -73,7 +73,7 @@ impl<const N: usize> Worker<'_, N> {
         let (mut leaving, mean) = (bound, (self.agenda.target() - rimmed.offset) / field.size as i64);
         for threshold in [2, 3, 0].map(|quarters| heaviest_left_out + (mean - heaviest_left_out).max(0) / 4 * quarters)
         {
-            if leaving >= self.agenda.target() && !self.problem.watch.should_stop() {
+            if leaving >= self.agenda.target() && !self.problem.context.should_stop() {
                 leaving = self
                     .ascend(&rimmed, &mut Tuner::new(threshold, field.top), 1)?
                     .map_or(leaving, |bound| bound.min(leaving));
@@ -96,7 +96,7 @@ impl<const N: usize> Worker<'_, N> {
             for cols in overlapping(field.cols(), side, side / 2) {
                 let window = [rows.clone(), cols];
                 let heaviest = field.heaviest(field.cells_in(window.clone()), field.size);
-                if self.problem.watch.should_stop() {
+                if self.problem.context.should_stop() {
                     return;
                 } else if heaviest.len() == field.size {
                     let bound = self.bound_by(&heaviest);

@@ -49,10 +49,10 @@ fn check(
     let grid = if rng.bool() { Grid::new(cells) } else { Grid::new(&whole) }.unwrap().nodata(NODATA);
     let grid = grid.planar("best").unwrap();
     let control = Control::new().threads(rng.usize(1..4)).memory_limit(1 << 30);
-    let (terrain, watch) = (Terrain::new(&grid, &control).unwrap(), control.watch(None));
+    let (terrain, context) = (Terrain::new(&grid, &control).unwrap(), control.start(None));
     let room = headroom(cells.len()).max(scan::headroom(size));
     let weights = Weights::new(&terrain, rng.bool(), pick(rng, &[0.0, 0.0, 0.0, 1.0, 0.3, 7.5]), room).unwrap();
-    let problem = Problem { terrain: &terrain, weights, watch: &watch };
+    let problem = Problem { terrain: &terrain, weights, context: &context };
     let (found, optimum) = (search(&problem, size, connectivity).unwrap(), optimum(&problem));
     assert_eq!(found.is_some(), optimum.is_some());
     let Some((found, optimum)) = found.zip(optimum) else { return };
@@ -73,7 +73,7 @@ fn scorer(problem: &Problem) -> impl Fn(&[[usize; 2]]) -> i64 {
     let (terrain, edge) = (problem.terrain, problem.weights.edge);
     let mut weights = Array2::zeros((terrain.rows, terrain.cols));
     for (row, mut out) in weights.outer_iter_mut().enumerate() {
-        problem.weights.write_row(terrain, row, out.as_slice_mut().unwrap(), 0i64, problem.watch.control.level());
+        problem.weights.write_row(terrain, row, out.as_slice_mut().unwrap(), 0i64, problem.context.control.level());
     }
     move |set| {
         set.iter().map(|&cell| weights[cell]).sum::<i64>()

@@ -34,7 +34,7 @@ impl<'a, const N: usize> Worker<'a, N> {
         seeds: &'a [u32],
         thread: usize,
     ) -> Result<Self> {
-        let improver = Improver::new(field, problem.watch, seeds, thread as u64)?;
+        let improver = Improver::new(field, problem.context, seeds, thread as u64)?;
         let (ascent, reach) = Default::default();
         Ok(Self {
             problem,
@@ -51,7 +51,7 @@ impl<'a, const N: usize> Worker<'a, N> {
 
     /// Works until the search ends. Open tasks may take `room` bytes in the agenda, and `own_room` here.
     pub fn run(&mut self, room: usize, own_room: usize) -> Result<()> {
-        while !self.problem.watch.should_stop() {
+        while !self.problem.context.should_stop() {
             let Some(task) = self.agenda.take(self.thread) else {
                 if !self.agenda.has_work() {
                     break;
@@ -67,7 +67,7 @@ impl<'a, const N: usize> Worker<'a, N> {
                 let children = self.solve(task)?;
                 let bytes: usize = children.iter().map(Task::bytes).sum();
                 self.holds_whole_task = false;
-                if self.problem.watch.should_stop()
+                if self.problem.context.should_stop()
                     || own_bytes + bytes > own_room.max(room.saturating_sub(self.agenda.bytes()))
                 {
                     children.iter().for_each(|child| self.agenda.give_up(child.bound));
@@ -87,7 +87,7 @@ impl<'a, const N: usize> Worker<'a, N> {
         let (field, bound, threshold) = (self.field, task.bound, task.threshold);
         if bound < self.agenda.target() {
             return Ok(Vec::new());
-        } else if self.problem.watch.should_stop() {
+        } else if self.problem.context.should_stop() {
             return Ok(vec![task]);
         }
         let (graph, added, banned) = match task.scope {
@@ -127,7 +127,7 @@ impl<'a, const N: usize> Worker<'a, N> {
         self.ascent.reserve(graph.len())?;
         let budget = patience * (VISITS_PER_NODE * graph.len() as u64 + 100_000);
         let before = self.ascent.work;
-        let bound = self.ascent.run(graph, self.field.size, tuner.threshold, budget, self.problem.watch);
+        let bound = self.ascent.run(graph, self.field.size, tuner.threshold, budget, self.problem.context);
         tuner.effort = (self.ascent.work - before) as f64 / (graph.len() + 10_000) as f64;
         if bound.is_none() {
             tuner.raise();
@@ -149,13 +149,13 @@ impl<'a, const N: usize> Worker<'a, N> {
         while is_needed
             && self.improver.is_due(earned, false)
             && bound >= self.agenda.target()
-            && !self.problem.watch.should_stop()
+            && !self.problem.context.should_stop()
         {
             self.improver.step(self.agenda);
         }
         let score = |weight: i64| self.problem.weights.to_score(weight / self.field.spread, self.field.size);
         self.problem
-            .watch
+            .context
             .report(Progress::Search { score: score(self.agenda.best().0), bound: score(self.agenda.bound()) });
     }
 }

@@ -25,7 +25,7 @@ use omino_machine::{dispatch, split_by};
 
 use super::Sizes;
 use super::board::Board;
-use crate::control::Watch;
+use crate::control::Context;
 use crate::{Connectivity, Control, Progress, Result};
 
 /// One cell of the sweep.
@@ -49,7 +49,7 @@ impl Step {
 
 pub struct Frontier<'a> {
     board: &'a Board,
-    watch: &'a Watch<'a>,
+    context: &'a Context<'a>,
     /// Has the memory that was free at the start as its limit.
     control: Control,
     automaton: Automaton,
@@ -90,10 +90,11 @@ pub fn estimate(board: &Board, is_sized: bool) -> Option<(f64, f64)> {
 
 impl<'a> Frontier<'a> {
     /// Unless `is_sized`, regions of every size are counted together. The layers will be made `passes` times.
-    pub fn new(board: &'a Board, is_sized: bool, passes: usize, watch: &'a Watch) -> Result<Self> {
+    pub fn new(board: &'a Board, is_sized: bool, passes: usize, context: &'a Context) -> Result<Self> {
         let (slots, ledger, [rows, cols]) = (slots(board), Ledger::new(board, is_sized), board.extent.clone());
         let (accounts, most_rows) = (ledger.accounts(), if is_sized { board.sizes.end() + 1 } else { 1 });
-        let (control, cells) = (watch.control.clone().memory_limit(watch.control.memory()), rows.len() * cols.len());
+        let (control, cells) =
+            (context.control.clone().memory_limit(context.control.memory()), rows.len() * cols.len());
         let masks = accounts.saturating_mul(most_rows).saturating_mul(16 * (board.quotas.len() + 2));
         let per_step = size_of::<Step>() + if is_sized { 24 + (1.1 * slots.states()) as usize } else { 0 };
         let own_bytes =
@@ -112,8 +113,8 @@ impl<'a> Frontier<'a> {
         let classes = std::iter::once(None).chain((0..=board.quotas.len()).map(Some));
         let shifts = classes.map(|class| ledger.shifts(class, most_rows)).collect();
         let (automaton, progress) = (Automaton::new(slots), (AtomicUsize::new(0), passes * cells));
-        let fewest = if is_sized { spans::fewest_cells(&automaton, &steps, watch)? } else { Vec::new() };
-        Ok(Self { board, watch, control, automaton, ledger, accounts, shifts, steps, fewest, own_bytes, progress })
+        let fewest = if is_sized { spans::fewest_cells(&automaton, &steps, context)? } else { Vec::new() };
+        Ok(Self { board, context, control, automaton, ledger, accounts, shifts, steps, fewest, own_bytes, progress })
     }
 
     /// Unless sizes matter, all regions are given as of size 0.
@@ -168,7 +169,7 @@ impl<'a> Frontier<'a> {
     ) -> Result<Vec<Layer>> {
         let (mut kept, mut latest, mut layer) = (Vec::<Layer>::new(), None, Layer::default());
         for step in steps.rev() {
-            self.watch.check()?;
+            self.context.check()?;
             let held = held + after.bytes() + kept.iter().chain(&latest).map(Layer::bytes).sum::<usize>();
             self.step_back(step, latest.as_ref().or(kept.last()).unwrap_or(after), &mut layer, held)?;
             let spare = if keep(step) {
@@ -179,7 +180,7 @@ impl<'a> Frontier<'a> {
             };
             layer = spare.unwrap_or_default();
             let done = self.progress.0.fetch_add(1, Ordering::Relaxed) + 1;
-            self.watch.report(Progress::Done(done as f64 / self.progress.1 as f64));
+            self.context.report(Progress::Done(done as f64 / self.progress.1 as f64));
         }
         Ok(kept)
     }
@@ -205,7 +206,7 @@ impl<'a> Frontier<'a> {
                 split_by(plane, shares.iter().map(|share| first_counter(share.end) - first_counter(share.start)));
             shares.iter().cloned().zip(outs).map(move |(share, out)| (share, &source[..], out))
         });
-        self.watch.parallel(threads, tasks, |(share, source, mut rest)| {
+        self.context.parallel(threads, tasks, |(share, source, mut rest)| {
             dispatch!(self.control.level(), _simd => {
                 for occupancy in share {
                     let first = first_counter(occupancy);

@@ -130,7 +130,7 @@ impl Frontier<'_> {
             let between = self.layers(first + 1..end, &checkpoints[0], |_| true, held)?;
             let layers: Vec<_> = [&start].into_iter().chain(between.iter().rev()).chain([&checkpoints[0]]).collect();
             for (&step, pair) in self.steps[first..].iter().zip(layers.windows(2)) {
-                self.watch.check()?;
+                self.context.check()?;
                 visit(step, [pair[0], pair[1]])?;
             }
         }

@@ -7,16 +7,16 @@ use super::automaton::Automaton;
 use super::layer::{Layer, Span};
 use super::{Frontier, Step};
 use crate::Result;
-use crate::control::Watch;
+use crate::control::Context;
 
 const UNREACHED: u8 = u8::MAX;
 
 /// For each step and state, the fewest cells that reach it, or 254 if that is less.
-pub fn fewest_cells(automaton: &Automaton, steps: &[Step], watch: &Watch) -> Result<Vec<Vec<u8>>> {
+pub fn fewest_cells(automaton: &Automaton, steps: &[Step], context: &Context) -> Result<Vec<Vec<u8>>> {
     let mut all = vec![vec![UNREACHED; automaton.states_in(0)]];
     all[0][0] = 0;
     for (index, pair) in steps.windows(2).enumerate() {
-        watch.check()?;
+        context.check()?;
         let (step, mut next) = (pair[0], vec![UNREACHED; automaton.states_in(pair[1].col)]);
         for occupancy in (0..=step.open).filter(|occupancy| occupancy & !step.open == 0) {
             let here = &all[index][automaton.states(step.col, occupancy)];

@@ -19,7 +19,7 @@ use trim::Trimmer;
 use super::agenda::Agenda;
 use super::field::Field;
 use crate::Result;
-use crate::control::Watch;
+use crate::control::Context;
 
 /// Regions of this size are never sought afresh elsewhere. From a quarter of it they are improved piece by piece.
 const LARGE: usize = 2000;
@@ -27,7 +27,7 @@ const LARGE: usize = 2000;
 pub struct Improver<'a> {
     pub rng: Rng,
     field: &'a Field,
-    watch: &'a Watch<'a>,
+    context: &'a Context<'a>,
     /// Heavy cells to start from, heaviest first.
     seeds: &'a [u32],
     /// Scratch for each cell of the field; all zero between uses.
@@ -50,13 +50,13 @@ impl<'a> Improver<'a> {
         4 * cells + 200 * cells.min(grow::most_visits(size)) + trim::table_bytes(size, cells)
     }
 
-    pub fn new(field: &'a Field, watch: &'a Watch, seeds: &'a [u32], seed: u64) -> Result<Self> {
+    pub fn new(field: &'a Field, context: &'a Context, seeds: &'a [u32], seed: u64) -> Result<Self> {
         let (rng, marks, current) = (Rng::with_seed(seed), Buffer::zeroed(field.weights.len())?, (i64::MIN, [].into()));
         let (grower, trimmer) = Default::default();
         Ok(Self {
             rng,
             field,
-            watch,
+            context,
             seeds,
             marks,
             grower,
@@ -75,15 +75,15 @@ impl<'a> Improver<'a> {
         let mut starts: Vec<Vec<u32>> =
             self.seeds.iter().step_by(self.seeds.len().div_ceil(tries)).map(|&seed| vec![seed]).collect();
         if self.field.edge > 0 {
-            starts.extend(polish::best_blocks(self.field, self.watch));
+            starts.extend(polish::best_blocks(self.field, self.context));
         }
         for (index, start) in starts.iter().enumerate() {
-            if index == 0 || !self.watch.should_stop() {
+            if index == 0 || !self.context.should_stop() {
                 let cells = self.grow_greedily(start);
                 self.consider(cells, agenda, start.len() > 1);
             }
         }
-        if !self.watch.should_stop() {
+        if !self.context.should_stop() {
             let (score, best) = agenda.best();
             self.follow(&best, score / self.field.size as i64, agenda);
         }
@@ -193,7 +193,7 @@ impl<'a> Improver<'a> {
         let mut score = self.field.score(&mut cells);
         if polish && self.field.edge > 0 {
             agenda.offer(score, &cells);
-            self.work += polish::anneal(self.field, &mut self.marks, &mut cells, &mut self.rng, self.watch);
+            self.work += polish::anneal(self.field, &mut self.marks, &mut cells, &mut self.rng, self.context);
             score = self.field.score(&mut cells);
         }
         if agenda.offer(score, &cells) {

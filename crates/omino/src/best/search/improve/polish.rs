@@ -3,15 +3,15 @@
 use fastrand::Rng;
 
 use super::super::field::{BLOCKED, Field};
-use crate::control::Watch;
+use crate::control::Context;
 
 /// For several near-square rectangles of at most the region's size, the cells of the best place for each.
-pub fn best_blocks(field: &Field, watch: &Watch) -> Vec<Vec<u32>> {
+pub fn best_blocks(field: &Field, context: &Context) -> Vec<Vec<u32>> {
     let (side, affordable) =
         (field.size.isqrt(), (100_000_000 / field.weights.len().max(200 * field.size)).clamp(1, 8));
     let shorts = (side.div_ceil(2)..=side).rev().step_by(side.div_ceil(16)).take(affordable);
     let shapes = shorts.flat_map(|short| [[short, field.size / short], [field.size / short, short]]);
-    shapes.take_while(|_| !watch.should_stop()).filter_map(|shape| best_block(field, shape)).collect()
+    shapes.take_while(|_| !context.should_stop()).filter_map(|shape| best_block(field, shape)).collect()
 }
 
 fn best_block(field: &Field, [height, width]: [usize; 2]) -> Option<Vec<u32>> {
@@ -37,7 +37,7 @@ fn best_block(field: &Field, [height, width]: [usize; 2]) -> Option<Vec<u32>> {
 }
 
 /// Swaps a cell of the outline for one outside it, taking losses less and less often. Returns the work done.
-pub fn anneal(field: &Field, marks: &mut [u32], cells: &mut [u32], rng: &mut Rng, watch: &Watch) -> u64 {
+pub fn anneal(field: &Field, marks: &mut [u32], cells: &mut [u32], rng: &mut Rng, context: &Context) -> u64 {
     const RIVALS: usize = 3;
     let (size, weights) = (cells.len(), &field.weights[..]);
     let gain = |marks: &[u32], cell: u32| {
@@ -48,7 +48,7 @@ pub fn anneal(field: &Field, marks: &mut [u32], cells: &mut [u32], rng: &mut Rng
     // Cells are drawn at random, and the larger the region the fewer of them lie on its outline.
     let draws = RIVALS * (2 + size.isqrt() / 2);
     let (moves, heat) = ((12 * size + 100).min(3_000_000 / draws), rng.f64() * field.edge as f64);
-    for step in (0..moves).take_while(|step| step % 256 != 0 || !watch.should_stop()) {
+    for step in (0..moves).take_while(|step| step % 256 != 0 || !context.should_stop()) {
         let outside = (0..draws)
             .map(|_| cells[rng.usize(..size)].wrapping_add(field.steps[rng.usize(..field.steps.len())] as u32));
         let open = outside.filter(|&cell| marks[cell as usize] == 0 && weights[cell as usize] != BLOCKED);
