@@ -1,0 +1,2 @@
+kill -INT "$PPID"
+exec sleep 60

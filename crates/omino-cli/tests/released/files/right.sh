@@ -1,0 +1,1 @@
+exec "$OMINO" judge "$1"

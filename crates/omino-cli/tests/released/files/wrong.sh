@@ -1,0 +1,2 @@
+echo debugging >&2
+echo -5
