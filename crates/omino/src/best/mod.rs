@@ -1,47 +1,29 @@
 //! The best region of a given size or shape.
 //!
-//! `weights` turns the `terrain`'s cells into integers. `scan` places small shapes, which covers the smallest sizes;
-//! `corners` places large shapes; `search` takes any size. `region` scores the winner from the cells themselves.
+//! | Module | Job |
+//! |---|---|
+//! | `model` | What is asked, the integer weights that engines maximise, and the score of a region |
+//! | `placement` | The engine for given shapes and the smallest sizes, which tries every position |
+//! | `search` | The engine for any size: branch and bound |
+//! | `solve` | Runs the right engine for one region, and judges whether its bound is a proof |
 
-mod corners;
-mod engines;
-mod options;
-mod region;
-mod scan;
+mod model;
+mod placement;
 mod search;
-mod terrain;
+mod solve;
 #[cfg(test)]
 mod tests;
-mod weights;
 
 use std::time::Duration;
 
-pub use options::BestOptions;
-pub use region::Region;
-use region::perimeter;
-use terrain::Terrain;
-use weights::Weights;
+use model::ValidCells;
+pub use model::{BestOptions, Region};
 
-use crate::control::Context;
 use crate::error::require;
 use crate::{Error, Grid, Result};
 
 /// Even with no time left a search gives some region, so a few can still be had after the limit.
 const GRACE: Duration = Duration::from_secs(1);
-
-/// What every engine works from.
-struct Problem<'a> {
-    terrain: &'a Terrain<'a>,
-    weights: Weights,
-    context: &'a Context<'a>,
-}
-
-/// An engine's best region, and a bound in weights on all that it was asked to try.
-struct Found {
-    cells: Vec<[usize; 2]>,
-    bound: i64,
-    finished: bool,
-}
 
 /// The region with the greatest score, and a bound that no region beats.
 ///
@@ -79,11 +61,14 @@ pub fn best(grid: &Grid, options: &BestOptions) -> Result<Region> {
 pub fn top(grid: &Grid, count: usize, options: &BestOptions) -> Result<Vec<Region>> {
     require!(count >= 1, "the number of regions must be at least 1, got {count}");
     options.check()?;
-    let (context, grid) = (options.control.start(options.time_limit), grid.planar("best")?);
-    let mut terrain = Terrain::new(&grid, &options.control)?;
-    let edge_cost = options.edge_cost_on(&terrain)?;
+    let context = options.control.start(options.time_limit);
+    let grid = grid.planar("best")?;
+    let mut cells = ValidCells::new(&grid, &options.control)?;
+    let edge_cost = options.edge_cost_on(&cells)?;
+    let most_that_fit = cells.rows * cells.cols / options.least_size();
+    let count = count.min(most_that_fit.max(1));
+
     let mut regions = Vec::<Region>::new();
-    let count = count.min((terrain.rows * terrain.cols / options.least_size()).max(1));
     while regions.len() < count {
         if let Some(last) = regions.last_mut() {
             if context.cancelled() {
@@ -94,32 +79,13 @@ pub fn top(grid: &Grid, count: usize, options: &BestOptions) -> Result<Vec<Regio
                 last.timed_out = true;
                 break;
             }
-            terrain.block_around(&last.cells, options.min_distance, options.cell_sides)?;
+            cells.block_around(&last.cells, options.min_distance, options.cell_sides)?;
         }
-        match next_region(&terrain, options, edge_cost, &context.share(count - regions.len())) {
+        let share = context.share(count - regions.len());
+        match solve::best_region(&cells, options, edge_cost, &share) {
             Err(Error::NoRegion) if !regions.is_empty() => break,
             region => regions.push(region?),
         }
     }
     Ok(regions)
-}
-
-fn next_region(terrain: &Terrain, options: &BestOptions, edge_cost: f64, context: &Context) -> Result<Region> {
-    let (weights, found) = engines::run(terrain, options, edge_cost, context)?;
-    let better = |a, b| if options.minimize { a < b } else { a > b };
-    let finished = found.iter().all(|found| found.finished);
-    let largest = found.iter().map(|found| found.cells.len()).max().unwrap_or(0);
-    let bounds = found.iter().map(|found| weights.to_score(found.bound, found.cells.len()));
-    let bound = bounds.reduce(|a, b| if better(b, a) { b } else { a }).ok_or(Error::NoRegion)?;
-    let regions = found.into_iter().map(|found| Region::new(terrain, found.cells, edge_cost, options.minimize));
-    let mut region = regions.reduce(|a, b| if better(b.score, a.score) { b } else { a }).ok_or(Error::NoRegion)?;
-    region.set_bound(terrain, bound, options.minimize);
-    if !region.proven && finished {
-        // The weights were too coarse to tell. Without the cells that are too poor to matter, they are finer.
-        let narrower = terrain.without_poor_cells(region.score.to_f64(), largest, options.minimize, context.control)?;
-        return next_region(&narrower, options, edge_cost, context);
-    }
-    region.interrupted = !region.proven && context.cancelled();
-    region.timed_out = !region.proven && !region.interrupted && context.should_stop();
-    Ok(region)
 }

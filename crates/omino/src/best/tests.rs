@@ -46,8 +46,9 @@ fn check_types(cells: &Array2<i8>, candidates: &[Vec<[usize; 2]>], options: &Bes
 #[test]
 fn small_sizes_equal_enumeration() {
     for_seeds(150, |rng| {
-        let (shape, size) =
-            if rng.bool() { ([rng.usize(1..5), rng.usize(1..6)], rng.usize(1..6)) } else { ([rng.usize(1..4), 67], 3) };
+        let is_small = rng.bool();
+        let shape = if is_small { [rng.usize(1..5), rng.usize(1..6)] } else { [rng.usize(1..4), 67] };
+        let size = if is_small { rng.usize(1..6) } else { 3 };
         let cells = patchy_2d(rng, shape, &[-40, -3, 0, 1, 2, 9, 30, NODATA]);
         let connectivity = pick(rng, &CONNECTIVITIES);
         let sets = connected_sets(&cells.mapv(|cell| cell != NODATA), size, connectivity).pop().unwrap();
@@ -115,7 +116,8 @@ fn a_barrier_far_above_the_costs_is_worked_round() {
 fn each_of_the_top_regions_is_the_best_of_what_is_left() {
     for_seeds(100, |rng| {
         let cells = Array2::from_shape_fn((rng.usize(1..12), rng.usize(2..70)), |_| rng.i32(0..1000));
-        let (distance, sides) = (pick(rng, &[0.0, 1.0, 2.0, 2.5, 6.0]), pick(rng, &[[1.0, 1.0], [0.5, 2.0]]));
+        let distance = pick(rng, &[0.0, 1.0, 2.0, 2.5, 6.0]);
+        let sides = pick(rng, &[[1.0, 1.0], [0.5, 2.0]]);
         let options = BestOptions::size(2).min_distance(distance).cell_sides(sides);
         let regions = top(&Grid::new(&cells).unwrap(), 4, &options).unwrap();
         let mut taken = cells.mapv(|_| false);

@@ -1,58 +1,69 @@
-//! The cells that a part of the search still allows, renumbered from 0 as nodes with `N` links each.
+//! The cells that a part of the search still allows, numbered from 0 as vertices with `N` links each.
+//!
+//! The *regions of a graph* are those that lie in it and hold all its fixed vertices.
 
 use std::collections::VecDeque;
 
-use super::field::Field;
-use super::flows::Flows;
+use super::instance::Instance;
+use super::params;
 
 #[derive(Default)]
 pub struct Graph<const N: usize> {
-    /// Each node's cell in the field.
+    /// Each vertex's cell in the instance.
     pub cells: Vec<u32>,
-    /// In the order of the field's steps. A missing link is `len()`, so that tables can keep a harmless last entry.
+    /// In the order of the instance's steps. A missing link is `len()`, so that tables can keep a harmless last entry.
     pub links: Vec<[u32; N]>,
-    /// No region scores more than the sum of these, plus `offset`.
+    /// No region scores more than the sum of these over its vertices, plus `offset`.
     pub weights: Vec<i64>,
     pub offset: i64,
-    /// Nodes that every region holds.
-    pub forced: Vec<bool>,
-    /// Regions grow from one of this many first nodes, which are marked as forced.
+    /// Vertices that every region holds.
+    pub fixed: Vec<bool>,
+    /// Regions grow from one of this many first vertices. All are marked as fixed, though a region needs only one.
     pub roots: usize,
-    /// Without roots: for each node, a bound on the regions that hold it.
-    pub bounds: Vec<i64>,
-    pub flows: Flows,
+    /// For each vertex, a bound on the regions that hold it. Empty if there are roots.
+    pub vertex_bounds: Vec<i64>,
+    /// The weight that flows from each vertex to the right and downwards: see `bound::flows`. Empty without an edge cost.
+    pub flows: Vec<[i64; 2]>,
+    /// How many parts of the edge cost may flow.
+    pub flowing_parts: i64,
 }
 
+/// Scratch for [`Graph::subgraph`]. It is blank between calls, so a small part of a large graph costs little.
+#[derive(Default)]
+pub struct Renumbering(Vec<u32>);
+
 impl<const N: usize> Graph<N> {
-    /// Memory for a node while it is worked on: two graphs, and the tables of `ascent` and `reach`.
+    /// Memory for a vertex while it is worked on: two graphs, and the tables of the ascent and the shortest paths.
     pub const WORKING_BYTES: usize = 200 + 20 * N;
 
     /// `cells` must be in ascending order.
-    pub fn new(field: &Field, cells: Vec<u32>) -> Self {
-        let mut links = vec![[cells.len() as u32; N]; cells.len()];
+    pub fn new(instance: &Instance, cells: Vec<u32>) -> Self {
+        let len = cells.len();
+        let mut links = vec![[len as u32; N]; len];
         for forward in (0..N).step_by(2) {
+            let backward = forward + 1;
             let mut other = 0;
-            for (node, &cell) in cells.iter().enumerate() {
-                let wanted = cell + field.steps[forward] as u32;
-                while other + 1 < cells.len() && cells[other] < wanted {
+            for (vertex, &cell) in cells.iter().enumerate() {
+                let wanted = cell + instance.steps[forward] as u32;
+                while other + 1 < len && cells[other] < wanted {
                     other += 1;
                 }
                 if cells[other] == wanted {
-                    (links[node][forward], links[other][forward + 1]) = (other as u32, node as u32);
+                    links[vertex][forward] = other as u32;
+                    links[other][backward] = vertex as u32;
                 }
             }
         }
-        let (weights, len) = (cells.iter().map(|&cell| field.weight(cell)).collect(), cells.len());
-        let flows = Flows::new(field, len);
         Self {
+            weights: cells.iter().map(|&cell| instance.weight(cell)).collect(),
             cells,
             links,
-            weights,
             offset: 0,
-            forced: vec![false; len],
+            fixed: vec![false; len],
             roots: 0,
-            bounds: vec![i64::MAX; len],
-            flows,
+            vertex_bounds: vec![i64::MAX; len],
+            flows: if instance.edge_cost == 0 { Vec::new() } else { vec![[0; 2]; len] },
+            flowing_parts: params::FIRST_FLOWING_PARTS,
         }
     }
 
@@ -60,84 +71,120 @@ impl<const N: usize> Graph<N> {
         self.cells.len()
     }
 
+    /// About how much memory it holds.
     pub fn bytes(&self) -> usize {
-        self.len() * (21 + 4 * N) + self.flows.bytes() + 256
+        const OVERHEAD: usize = 256;
+        let per_vertex = size_of::<u32>() + size_of::<[u32; N]>() + 2 * size_of::<i64>() + size_of::<bool>();
+        self.len() * per_vertex + size_of_val(&self.flows[..]) + OVERHEAD
     }
 
     #[inline(always)]
-    pub fn neighbours(&self, node: u32) -> impl Iterator<Item = u32> {
-        self.links[node as usize].into_iter().filter(|&other| other as usize != self.len())
+    pub fn neighbours(&self, vertex: u32) -> impl Iterator<Item = u32> {
+        self.links[vertex as usize].into_iter().filter(|&other| other as usize != self.len())
     }
 
-    /// The graph of these nodes, in this order. `renumber` is scratch.
-    pub fn subgraph(&self, nodes: &[u32], roots: usize, renumber: &mut Vec<u32>) -> Self {
-        fn pick<T: Copy>(items: &[T], nodes: &[u32]) -> Vec<T> {
-            nodes.iter().map(|&node| items[node as usize]).collect()
+    pub fn cells_of(&self, vertices: &[u32]) -> Vec<u32> {
+        pick(&self.cells, vertices)
+    }
+
+    /// The graph of these vertices, in this order, of which the first `roots` are roots.
+    pub fn subgraph(&self, vertices: &[u32], roots: usize, renumbering: &mut Renumbering) -> Self {
+        const ABSENT: u32 = u32::MAX;
+        let numbers = &mut renumbering.0;
+        numbers.resize(numbers.len().max(self.len() + 1), ABSENT);
+        for (&vertex, number) in vertices.iter().zip(0..) {
+            numbers[vertex as usize] = number;
         }
-        // Entries are `u32::MAX` between calls, so a small part of a large graph costs little.
-        renumber.resize(renumber.len().max(self.len() + 1), u32::MAX);
-        nodes.iter().zip(0..).for_each(|(&node, new)| renumber[node as usize] = new);
-        let relink =
-            |&node: &u32| self.links[node as usize].map(|other| renumber[other as usize].min(nodes.len() as u32));
-        let links = nodes.iter().map(relink).collect();
-        nodes.iter().for_each(|&node| renumber[node as usize] = u32::MAX);
-        let mut forced = pick(&self.forced, nodes);
-        forced[..roots].fill(true);
-        let bounds = if roots == 0 { pick(&self.bounds, nodes) } else { Vec::new() };
-        let (cells, weights) = (pick(&self.cells, nodes), pick(&self.weights, nodes));
-        Self { cells, links, weights, offset: self.offset, forced, roots, bounds, flows: self.flows.pick(nodes) }
+        let missing = vertices.len() as u32;
+        let relink = |&vertex: &u32| self.links[vertex as usize].map(|other| numbers[other as usize].min(missing));
+        let links = vertices.iter().map(relink).collect();
+        for &vertex in vertices {
+            numbers[vertex as usize] = ABSENT;
+        }
+
+        let mut fixed = pick(&self.fixed, vertices);
+        fixed[..roots].fill(true);
+        Self {
+            cells: pick(&self.cells, vertices),
+            links,
+            weights: pick(&self.weights, vertices),
+            offset: self.offset,
+            fixed,
+            roots,
+            vertex_bounds: if roots == 0 { pick(&self.vertex_bounds, vertices) } else { Vec::new() },
+            flows: if self.flows.is_empty() { Vec::new() } else { pick(&self.flows, vertices) },
+            flowing_parts: self.flowing_parts,
+        }
     }
 
-    /// The connected sets of at least `size` allowed nodes.
-    pub fn components(&self, mut allowed: Vec<bool>, size: usize) -> Vec<Vec<u32>> {
-        let (mut components, mut nodes) = (Vec::new(), Vec::new());
-        for first in 0..self.len() {
-            if !std::mem::take(&mut allowed[first]) {
+    /// The connected sets of at least `size` allowed vertices.
+    pub fn components(&self, allowed: Vec<bool>, size: usize) -> Vec<Vec<u32>> {
+        let mut unvisited = allowed;
+        let mut visit = |vertex: u32| std::mem::take(&mut unvisited[vertex as usize]);
+        let mut components = Vec::new();
+        let mut component = Vec::new();
+        for first in 0..self.len() as u32 {
+            if !visit(first) {
                 continue;
             }
-            nodes.splice(.., [first as u32]);
+            component.clear();
+            component.push(first);
             let mut next = 0;
-            while let Some(&node) = nodes.get(next) {
-                nodes.extend(self.neighbours(node).filter(|&other| std::mem::take(&mut allowed[other as usize])));
+            while let Some(&vertex) = component.get(next) {
+                component.extend(self.neighbours(vertex).filter(|&other| visit(other)));
                 next += 1;
             }
-            if nodes.len() >= size {
-                components.push(std::mem::take(&mut nodes));
+            if component.len() >= size {
+                components.push(std::mem::take(&mut component));
             }
         }
         components
     }
 
-    /// The allowed nodes that a region of `size` can reach from `root`, which comes first. The region also holds
-    /// `added` and every forced node; `None` if there is no such region.
-    pub fn within_reach(&self, root: u32, added: Option<u32>, mut allowed: Vec<bool>, size: usize) -> Option<Vec<u32>> {
-        let is_forced = |node: u32| self.forced[node as usize] || Some(node) == added;
-        let forced = self.forced.iter().filter(|&&forced| forced).count() + usize::from(added.is_some());
-        let spare = size.checked_sub(forced)?;
-        let (mut queue, mut nodes, mut forced_met) = (VecDeque::from([(root, 0)]), Vec::new(), 0);
-        std::mem::take(&mut allowed[root as usize]).then_some(())?;
-        // Breadth first, where only the nodes that are not forced use up the spare cells.
-        while let Some((node, used)) = queue.pop_front() {
-            nodes.push(node);
-            forced_met += usize::from(is_forced(node));
-            for other in self.neighbours(node) {
-                if (is_forced(other) || used < spare) && std::mem::take(&mut allowed[other as usize]) {
-                    if is_forced(other) { queue.push_front((other, used)) } else { queue.push_back((other, used + 1)) }
+    /// The allowed vertices that a region of `size` can reach from `root`, nearest first. The region also holds
+    /// `newly_fixed` and every fixed vertex; `None` if there is no such region.
+    pub fn within_reach(
+        &self,
+        root: u32,
+        newly_fixed: Option<u32>,
+        allowed: Vec<bool>,
+        size: usize,
+    ) -> Option<Vec<u32>> {
+        let is_fixed = |vertex: u32| self.fixed[vertex as usize] || Some(vertex) == newly_fixed;
+        let fixed = self.fixed.iter().filter(|&&fixed| fixed).count() + usize::from(newly_fixed.is_some());
+        let spare_cells = size.checked_sub(fixed)?;
+        let mut unvisited = allowed;
+        let mut visit = |vertex: u32| std::mem::take(&mut unvisited[vertex as usize]);
+        if !visit(root) {
+            return None;
+        }
+
+        // Breadth first, where only the vertices that are not fixed use up the spare cells.
+        let mut queue = VecDeque::from([(root, 0)]);
+        let mut reached = Vec::new();
+        let mut fixed_reached = 0;
+        while let Some((vertex, used)) = queue.pop_front() {
+            reached.push(vertex);
+            fixed_reached += usize::from(is_fixed(vertex));
+            for other in self.neighbours(vertex) {
+                if is_fixed(other) {
+                    if visit(other) {
+                        queue.push_front((other, used));
+                    }
+                } else if used < spare_cells && visit(other) {
+                    queue.push_back((other, used + 1));
                 }
             }
         }
-        (forced_met == forced && nodes.len() >= size).then_some(nodes)
+        (fixed_reached == fixed && reached.len() >= size).then_some(reached)
     }
+}
 
-    /// The bound that ignores connection: the forced nodes and the heaviest others. Also the least of those others.
-    pub fn loose_bound(&self, size: usize) -> (i64, i64) {
-        let weights = || self.weights.iter().zip(&self.forced);
-        let mut free: Vec<i64> = weights().filter(|&(_, &forced)| !forced).map(|(&weight, _)| weight).collect();
-        let forced: i64 = weights().filter(|&(_, &forced)| forced).map(|(&weight, _)| weight).sum();
-        let unused = self.len() - size;
-        let Some((_, &mut least, heavier)) = (unused < free.len()).then(|| free.select_nth_unstable(unused)) else {
-            return (self.offset + forced, 0);
-        };
-        (self.offset + forced + least + heavier.iter().sum::<i64>(), least)
-    }
+/// The vertices that are marked, in ascending order.
+pub fn marked_vertices(marks: &[bool]) -> Vec<u32> {
+    (0..marks.len() as u32).filter(|&vertex| marks[vertex as usize]).collect()
+}
+
+fn pick<T: Copy>(items: &[T], vertices: &[u32]) -> Vec<T> {
+    vertices.iter().map(|&vertex| items[vertex as usize]).collect()
 }

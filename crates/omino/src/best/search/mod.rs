@@ -1,83 +1,116 @@
 //! The best connected region of any size, by branch and bound. It can stop at any time with a region and a bound.
 //!
+//! This is the maximum-weight connected subgraph problem with a fixed cardinality. It is NP-hard, so the worst case is
+//! exponential in the size. Each module uses only those above it.
+//!
 //! | Module | Job |
 //! |---|---|
-//! | `field`, `graph` | The weights of the grid, and of the cells that a task still allows |
-//! | `ascent`, `reach`, `tuner`, `flows` | A bound, what follows from it, its threshold, and the edge cost's part in it |
-//! | `plan`, `narrow`, `branch` | The first tasks, tasks without a root, and tasks with one |
-//! | `improve` | Local search for good regions, which make the bounds bite |
-//! | `agenda`, `worker` | What threads share, and what each does |
+//! | `params` | Every tuning number. No bound's validity depends on one. |
+//! | `instance`, `graph` | The weights of the whole grid, and the cells that a part of the search still allows |
+//! | `incumbent`, `audit`, `shared` | The best region so far, the check of every deduction, and what threads share |
+//! | `bound` | Upper bounds: dual ascent, its Lagrange multiplier, and flows that price the perimeter |
+//! | `reduce` | Reduction tests, which delete cells and fix them in |
+//! | `heuristics` | Primal heuristics, which find good regions |
+//! | `tree` | The node queue, the work on a node, and branching |
 //!
-//! The invariant: every region that scores at least the agenda's target lies in an open, taken or given-up task whose
-//! bound is at least that score. The problem is NP-hard, so the worst case is exponential in the size.
+//! A *cell* is a place in the instance, a *vertex* is a cell of a graph, and a *node* is a subproblem in the tree.
+//! The *cutoff* is the least score that would improve on the incumbent.
+//!
+//! The invariant: every region that reaches the cutoff lies in a node that is open, active or abandoned, and whose
+//! bound is at least its score.
 
-mod agenda;
-mod ascent;
-mod branch;
-mod field;
-mod flows;
+mod audit;
+mod bound;
 mod graph;
-mod improve;
-mod narrow;
-mod plan;
-mod reach;
+mod heuristics;
+mod incumbent;
+mod instance;
+mod params;
+mod reduce;
+mod shared;
 #[cfg(test)]
 mod tests;
-mod tuner;
-mod worker;
+mod tree;
 
-use agenda::Agenda;
-use field::Field;
+use audit::Audit;
 use graph::Graph;
-use improve::Improver;
-use worker::Worker;
+use heuristics::LocalSearch;
+use instance::Instance;
+use shared::Shared;
+use tree::{Memory, NodeQueue, Worker};
 
-use super::{Found, Problem};
+use super::model::{Model, Solution};
 use crate::{Connectivity, Error, Result};
 
-/// Larger graphs make single passes too slow for a time limit.
-const MOST_NODES: usize = 2 << 20;
-const LEAST_NODES: usize = 1 << 12;
-/// Beyond this, more memory for open tasks brings nothing.
-const MOST_AGENDA_BYTES: usize = 1 << 30;
-const SEEDS: usize = 256;
-
 pub fn headroom(cells: usize) -> f64 {
-    Field::headroom(cells)
+    Instance::headroom(cells)
 }
 
-pub fn search(problem: &Problem, size: usize, connectivity: Connectivity) -> Result<Option<Found>> {
-    let (control, cells) = (problem.context.control, (problem.terrain.rows + 2) * (problem.terrain.cols + 2));
-    if u32::try_from(cells).is_err() {
-        return Err(Error::Limit(format!("best searches up to 2^32 cells for a region of {size}, got {cells}")));
-    }
+/// `None` if no region of that size fits.
+pub fn search(model: &Model, size: usize, connectivity: Connectivity) -> Result<Option<Solution>> {
+    let resources = Resources::new(model, size)?;
+    let instance = Instance::new(model, size, connectivity)?;
     let solve = if connectivity == Connectivity::Face { solve::<4> } else { solve::<8> };
-    let per_thread = Improver::bytes(cells, size) + 4 * cells.min(LEAST_NODES) * Graph::<8>::WORKING_BYTES;
-    control.require_memory(9 * cells + per_thread, "the search")?;
-    let spare = (control.memory() as usize).saturating_sub(9 * cells);
-    let threads = control.threads_for(cells.saturating_mul(size) << 6).min(spare / per_thread).max(1);
-    let field = Field::new(problem, size, connectivity)?;
-    solve(problem, &field, threads, spare.saturating_sub(threads * Improver::bytes(cells, size)))
+    solve(model, &instance, resources, &Audit::default())
 }
 
-/// Half of the `spare` bytes are for the graphs in hand, a quarter for the agenda, and an eighth for diving.
-fn solve<const N: usize>(problem: &Problem, field: &Field, threads: usize, spare: usize) -> Result<Option<Found>> {
-    let heaviest = field.heaviest(0..field.weights.len() as u32, field.size.max(SEEDS));
-    if heaviest.len() < field.size {
-        return Ok(None);
+#[derive(Clone, Copy)]
+struct Resources {
+    threads: usize,
+    /// What the instance and the heuristics leave for graphs.
+    spare_bytes: usize,
+}
+
+impl Resources {
+    fn new(model: &Model, size: usize) -> Result<Self> {
+        let control = model.context.control;
+        let cells = (model.cells.rows + 2) * (model.cells.cols + 2);
+        if u32::try_from(cells).is_err() {
+            return Err(Error::Limit(format!("best searches up to 2^32 cells for a region of {size}, got {cells}")));
+        }
+        let instance_bytes = Instance::BYTES_PER_CELL * cells;
+        let heuristics_bytes = LocalSearch::bytes(cells, size);
+        let smallest_graph_bytes = cells.min(params::LEAST_VERTICES) * Graph::<8>::WORKING_BYTES;
+        let thread_bytes = heuristics_bytes + params::LEAST_GRAPHS_PER_THREAD * smallest_graph_bytes;
+        control.require_memory(instance_bytes + thread_bytes, "the search")?;
+
+        let spare = (control.memory() as usize).saturating_sub(instance_bytes);
+        let work = cells.saturating_mul(size).saturating_mul(params::WORK_PER_CELL_AND_SIZE);
+        let threads = control.threads_for(work).min(spare / thread_bytes).max(1);
+        Ok(Self { threads, spare_bytes: spare.saturating_sub(threads * heuristics_bytes) })
     }
-    let origin = problem.weights.origin(field.size).map(|origin| origin * field.spread as f64);
-    let agenda = Agenda::<N>::new(field, threads, origin);
-    let workers = (0..threads).map(|thread| Worker::new(problem, field, &agenda, &heaviest, thread));
+
+    fn memory<const N: usize>(self) -> Memory {
+        let graph_bytes = self.spare_bytes / params::GRAPH_MEMORY_DIVISOR / self.threads;
+        let queue_bytes = (self.spare_bytes / params::QUEUE_MEMORY_DIVISOR).min(params::MOST_QUEUE_BYTES);
+        Memory {
+            most_vertices: (graph_bytes / Graph::<N>::WORKING_BYTES)
+                .clamp(params::LEAST_VERTICES, params::MOST_VERTICES),
+            queue_bytes,
+            stack_bytes: queue_bytes / params::STACK_MEMORY_DIVISOR / self.threads,
+        }
+    }
+}
+
+/// `N` is the number of a cell's neighbours.
+fn solve<const N: usize>(
+    model: &Model,
+    instance: &Instance,
+    resources: Resources,
+    audit: &Audit,
+) -> Result<Option<Solution>> {
+    let Some(shared) = Shared::new(model, instance, audit) else { return Ok(None) };
+    let queue = NodeQueue::<N>::new(&shared, resources.threads);
+    let workers = (0..resources.threads).map(|thread| Worker::new(&shared, &queue, thread));
     let mut workers = workers.collect::<Result<Vec<_>>>()?;
-    workers[0].improver.start(&agenda);
-    workers[0].plan(&heaviest, (spare / 2 / threads / Graph::<N>::WORKING_BYTES).clamp(LEAST_NODES, MOST_NODES))?;
-    let room = (spare / 4).min(MOST_AGENDA_BYTES);
-    let results = problem.context.parallel(threads, workers, |mut worker| {
-        // The others must not wait for a thread that has failed.
-        worker.run(room, room / 2 / threads).inspect_err(|_| agenda.tighten(worker.thread, i64::MIN))
-    });
-    results.into_iter().collect::<Result<()>>()?;
-    let cells = agenda.best().1.iter().map(|&cell| field.place(cell)).collect();
-    Ok(Some(Found { cells, bound: agenda.bound() / field.spread, finished: agenda.is_complete() }))
+    let memory = resources.memory::<N>();
+
+    workers[0].local_search.find_first_region();
+    tree::push_first_nodes(&mut workers[0], memory.most_vertices)?;
+    let outcomes = model.context.parallel(resources.threads, workers, |mut worker| tree::explore(&mut worker, memory));
+    outcomes.into_iter().collect::<Result<()>>()?;
+
+    let cells = shared.incumbent.get().cells.iter().map(|&cell| instance.place(cell)).collect();
+    let bound = queue.global_bound() / instance.magnification;
+    Ok(Some(Solution { cells, bound, finished: queue.is_proven() }))
 }

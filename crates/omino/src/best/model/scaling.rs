@@ -1,0 +1,153 @@
+//! Cells of any type become weights: whole numbers from 0 to `max_weight` that are to be maximised.
+//!
+//! A weight is `ceil(±cell * 2^shift) - base`, and the edge cost is rounded down. All rounding favours the region, so
+//! a bound on weights is a bound on cells. Integers with a whole edge cost are not rounded at all.
+
+use omino_machine::{Level, dispatch};
+
+use super::valid_cells::ValidCells;
+use crate::bits::row_ones;
+use crate::cell::{Number, with_numbers};
+use crate::error::require;
+use crate::{Result, Value};
+
+/// Every sum that an engine takes stays below two to this power.
+pub const WEIGHT_BITS: i32 = 62;
+/// Two to this power is a finite `f64`.
+const MOST_FLOAT_SHIFT: i32 = 1000;
+/// Any integer cell, shifted this far, fits in an `i128`.
+const MOST_INTEGER_SHIFT: i32 = 60;
+
+/// An integer type that weights are added in. Narrower ones fit more to a register.
+pub trait Lane: Number + Ord + std::ops::Add<Output = Self> {
+    fn truncate(weight: i64) -> Self;
+}
+
+macro_rules! lane {
+    ($($type:ty),+) => {$(
+        impl Lane for $type {
+            #[inline(always)]
+            fn truncate(weight: i64) -> Self {
+                weight as Self
+            }
+        }
+    )+};
+}
+lane!(i16, i32, i64);
+
+/// How cells map to weights.
+#[derive(Clone, Copy)]
+pub struct Scaling {
+    minimize: bool,
+    shift: i32,
+    base: i128,
+    /// Whether scores are integers that weights stand for exactly.
+    is_exact: bool,
+    pub max_weight: i64,
+    /// What one side of perimeter costs.
+    pub edge_cost: i64,
+}
+
+impl Scaling {
+    /// The finest scaling for which `headroom * (max_weight + 4 * edge_cost)` fits in [`WEIGHT_BITS`].
+    pub fn new(cells: &ValidCells, minimize: bool, edge_cost: f64, headroom: f64) -> Result<Self> {
+        let span = match (cells.low, cells.high) {
+            (Value::Int(low), Value::Int(high)) => low.abs_diff(high) as f64,
+            _ => 2.0 * cells.magnitude(),
+        };
+        let needed_bits = (headroom * (span + 4.0 * edge_cost)).log2();
+        let spare_bits = (f64::from(WEIGHT_BITS) - needed_bits).floor().min(MOST_FLOAT_SHIFT.into());
+        let is_float = cells.grid.is_float();
+        if !spare_bits.is_finite() || (spare_bits < 0.0 && !is_float) {
+            require!(edge_cost <= span, "an edge cost of {} is too large to search soundly", Value::Float(edge_cost));
+            return Err(cells.too_wide());
+        }
+
+        let is_exact = !is_float && edge_cost.fract() == 0.0;
+        let shift = if is_exact {
+            0
+        } else if is_float {
+            spare_bits as i32
+        } else {
+            (spare_bits as i32).min(MOST_INTEGER_SHIFT)
+        };
+        let scaled = |value: Value| match value {
+            Value::Int(int) => int << shift,
+            Value::Float(float) => scaled_up(float, 2f64.powi(shift)).into(),
+        };
+        let worst = if minimize { negated(cells.high) } else { cells.low };
+        let best = if minimize { negated(cells.low) } else { cells.high };
+        Ok(Self {
+            minimize,
+            shift,
+            base: scaled(worst),
+            is_exact,
+            max_weight: (scaled(best) - scaled(worst)) as i64,
+            edge_cost: (edge_cost * 2f64.powi(shift)) as i64,
+        })
+    }
+
+    /// Writes one row's weights to the start of `out`, and `blocked` for cells that no region may hold.
+    pub fn write_row<L: Lane>(&self, cells: &ValidCells, row: usize, out: &mut [L], blocked: L, level: Level) {
+        let offsets = row * cells.cols..(row + 1) * cells.cols;
+        with_numbers!(&cells.grid.cells, numbers => self.convert(&numbers[offsets], out, level));
+        if let Some(bits) = &cells.blocked {
+            for col in row_ones(bits.row(row)) {
+                out[col] = blocked;
+            }
+        }
+    }
+
+    /// Integers may wrap on the way, since their weights fit.
+    fn convert<T: Number, L: Lane>(&self, cells: &[T], out: &mut [L], level: Level) {
+        let sign = if self.minimize { -1 } else { 1 };
+        let base = self.base as i64;
+        let float_scale = 2f64.powi(self.shift);
+        let integer_scale = (1i64 << self.shift.clamp(0, MOST_INTEGER_SHIFT)).wrapping_mul(sign);
+        dispatch!(level, _simd => {
+            for (weight, &cell) in out.iter_mut().zip(cells) {
+                let scaled = if T::IS_FLOAT {
+                    scaled_up(sign as f64 * cell.to_f64(), float_scale)
+                } else {
+                    cell.wrapping_i64().wrapping_mul(integer_scale)
+                };
+                *weight = L::truncate(scaled.wrapping_sub(base));
+            }
+        });
+    }
+
+    /// Unless scores are exact: what turns the weight of `size` cells into their score, at the weights' scale.
+    pub fn origin(self, size: usize) -> Option<f64> {
+        (!self.is_exact).then_some(self.base as f64 * size as f64)
+    }
+
+    /// The score, in the grid's units, that `weight` stands for in a region of `size` cells.
+    pub fn to_score(self, weight: i64, size: usize) -> Value {
+        let score = if self.is_exact {
+            Value::Int(i128::from(weight) + self.base * size as i128)
+        } else {
+            let total = match self.base.checked_mul(size as i128).and_then(|base| base.checked_add(weight.into())) {
+                Some(total) => total as f64,
+                // Past an `i128`, the weight is too small to matter.
+                None => self.base as f64 * size as f64,
+            };
+            Value::Float(total / 2f64.powi(self.shift))
+        };
+        if self.minimize { negated(score) } else { score }
+    }
+}
+
+/// Never gives a negative zero.
+fn negated(value: Value) -> Value {
+    match value {
+        Value::Int(int) => Value::Int(-int),
+        Value::Float(float) => Value::Float(0.0 - float),
+    }
+}
+
+/// Rounds up, also where the product underflows.
+#[inline(always)]
+fn scaled_up(cell: f64, scale: f64) -> i64 {
+    let least = if cell > 0.0 { 1 } else { i64::MIN };
+    ((cell * scale).ceil() as i64).max(least)
+}

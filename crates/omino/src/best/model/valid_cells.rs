@@ -1,0 +1,187 @@
+//! The cells that a region may hold, and their range.
+
+use omino_machine::{Level, dispatch};
+
+use crate::bits::{Bits, row_ones};
+use crate::cell::{Number, with_numbers};
+use crate::error::require;
+use crate::{Control, Error, Grid, Result, Value};
+
+/// A cell of this magnitude, in a range too wide to search, is taken for undeclared nodata rather than worked round.
+const SENTINEL: f64 = 1e30;
+/// Distances shrink by this fraction, so that a whole number of cells does not depend on the last digits of their size.
+const DISTANCE_SLACK: f64 = 1e-9;
+/// A cell is too poor only by more than this fraction of the sums involved, which far exceeds their rounding.
+const POOR_CELL_MARGIN: f64 = 1e-6;
+
+/// The valid cells of a 2D grid in row-major order.
+pub struct ValidCells<'a> {
+    pub grid: &'a Grid<'a>,
+    pub rows: usize,
+    pub cols: usize,
+    /// Cells that no region may hold.
+    pub blocked: Option<Bits>,
+    /// No valid cell is below `low` or above `high`.
+    pub low: Value,
+    pub high: Value,
+}
+
+impl<'a> ValidCells<'a> {
+    pub fn new(grid: &'a Grid<'a>, control: &Control) -> Result<Self> {
+        Self::without(grid, grid.nodata_cells(control)?, control)
+    }
+
+    fn without(grid: &'a Grid<'a>, blocked: Option<Bits>, control: &Control) -> Result<Self> {
+        let range = with_numbers!(&grid.cells, cells => valid_range(cells, blocked.as_ref(), control.level()));
+        let (low, high) = range.ok_or(Error::NoRegion)?;
+        let cells = Self { grid, rows: grid.layout.rows(), cols: grid.layout.width(), blocked, low, high };
+        let extreme = cells.extreme();
+        require!(
+            extreme.to_f64().is_finite(),
+            "best needs finite cells, got {extreme} at {}; if that marks missing data, declare it as nodata",
+            cells.place_of(extreme)
+        );
+        Ok(cells)
+    }
+
+    pub fn value(&self, row: usize, col: usize) -> Value {
+        self.grid.value_at(row * self.cols + col)
+    }
+
+    pub fn is_blocked(&self, row: usize, col: usize) -> bool {
+        self.blocked.as_ref().is_some_and(|blocked| blocked.get(row, col))
+    }
+
+    /// Of the valid cells, as a population.
+    pub fn standard_deviation(&self) -> Result<f64> {
+        let span = self.above_low(self.high);
+        if !span.is_finite() {
+            return Err(self.too_wide());
+        }
+        if span == 0.0 {
+            return Ok(0.0);
+        }
+        // As fractions of the span, the cells have finite squares.
+        let fraction = |value: Value| self.above_low(value) / span;
+        let mean = self.mean_of(fraction);
+        let variance = self.mean_of(|value| (fraction(value) - mean).powi(2));
+        Ok(span * variance.sqrt())
+    }
+
+    /// Integers are subtracted before they are rounded.
+    fn above_low(&self, value: Value) -> f64 {
+        match (value, self.low) {
+            (Value::Int(value), Value::Int(low)) => (value - low) as f64,
+            _ => value.to_f64() - self.low.to_f64(),
+        }
+    }
+
+    /// Each row is added up apart, which loses fewer digits.
+    fn mean_of(&self, term: impl Fn(Value) -> f64) -> f64 {
+        let mut sum = 0.0;
+        let mut count = 0u64;
+        for row in 0..self.rows {
+            let mut row_sum = 0.0;
+            for col in (0..self.cols).filter(|&col| !self.is_blocked(row, col)) {
+                row_sum += term(self.value(row, col));
+                count += 1;
+            }
+            sum += row_sum;
+        }
+        sum / count as f64
+    }
+
+    /// Blocks `cells`, which are in row-major order, and all that are less than `distance` from one of them.
+    pub fn block_around(&mut self, cells: &[[usize; 2]], distance: f64, [height, width]: [f64; 2]) -> Result<()> {
+        let mut blocked = match self.blocked.take() {
+            Some(blocked) => blocked,
+            None => Bits::new(self.rows, self.cols)?,
+        };
+        let distance = distance * (1.0 - DISTANCE_SLACK);
+        let rows_away = ((distance / height) as usize).min(self.rows);
+        for run in cells.chunk_by(|left, right| [left[0], left[1] + 1] == *right) {
+            let [run_row, first_col] = run[0];
+            for row in run_row.saturating_sub(rows_away)..self.rows.min(run_row + rows_away + 1) {
+                let down = row.abs_diff(run_row) as f64 * height;
+                let across = ((distance - down) * (distance + down)).max(0.0).sqrt();
+                let cols_away = ((across / width) as usize).min(self.cols);
+                let end_col = self.cols.min(first_col + run.len() + cols_away);
+                blocked.set_range(row, first_col.saturating_sub(cols_away)..end_col);
+            }
+        }
+        self.blocked = Some(blocked);
+        Ok(())
+    }
+
+    /// Cells of a much narrower range that still hold every region of up to `size` cells that is as good as `score`.
+    pub fn without_poor_cells(&self, score: f64, size: usize, minimize: bool, control: &Control) -> Result<Self> {
+        let sign = if minimize { -1.0 } else { 1.0 };
+        let best_cell = if minimize { self.low } else { self.high };
+        let most_from_others = (size - 1) as f64 * (sign * best_cell.to_f64()).max(0.0);
+        let least = sign * score - most_from_others - POOR_CELL_MARGIN * (score.abs() + most_from_others);
+        let mut poor = with_numbers!(&self.grid.cells, cells => {
+            Bits::pack(cells, self.cols, control, move |cell| sign * cell.to_f64() < least)
+        })?;
+        if let Some(blocked) = &self.blocked {
+            poor.combine(blocked, |poor, blocked| poor | blocked);
+        }
+        let narrower = Self::without(self.grid, Some(poor), control)?;
+        if self.magnitude() < SENTINEL && narrower.magnitude() < self.magnitude() / 2.0 {
+            Ok(narrower)
+        } else {
+            Err(self.too_wide())
+        }
+    }
+
+    pub fn too_wide(&self) -> Error {
+        let Self { low, high, .. } = self;
+        let extreme = self.extreme();
+        Error::Invalid(format!(
+            "the cells range from {low} to {high}, too widely to search soundly; \
+             if {extreme} at {} marks missing data, declare it as nodata",
+            self.place_of(extreme)
+        ))
+    }
+
+    /// The greatest absolute value.
+    pub fn magnitude(&self) -> f64 {
+        self.extreme().to_f64().abs()
+    }
+
+    /// The cell that is furthest from zero.
+    fn extreme(&self) -> Value {
+        if self.low.to_f64().abs() > self.high.to_f64().abs() { self.low } else { self.high }
+    }
+
+    fn place_of(&self, value: Value) -> String {
+        let holds_it = |&(row, col): &(usize, usize)| self.value(row, col) == value && !self.is_blocked(row, col);
+        let (row, col) = ndarray::indices((self.rows, self.cols)).into_iter().find(holds_it).unwrap_or_default();
+        format!("row {row}, column {col}")
+    }
+}
+
+/// The least and the greatest of the cells that are not blocked, if there are any.
+fn valid_range<T: Number>(cells: &[T], blocked: Option<&Bits>, level: Level) -> Option<(Value, Value)> {
+    let mut range = (T::HIGHEST, T::LOWEST);
+    let mut include = |cells: &[T]| {
+        range = dispatch!(level, _simd => {
+            cells.iter().fold(range, |(low, high), &cell| (low.lesser(cell), high.greater(cell)))
+        });
+    };
+    match blocked {
+        None => include(cells),
+        Some(blocked) => {
+            for (row, cells) in cells.chunks_exact(blocked.width).enumerate() {
+                let mut start = 0;
+                for end in row_ones(blocked.row(row)).chain([cells.len()]) {
+                    if start < end {
+                        include(&cells[start..end]);
+                    }
+                    start = end + 1;
+                }
+            }
+        }
+    }
+    let (low, high) = range;
+    (low <= high).then(|| (low.into(), high.into()))
+}

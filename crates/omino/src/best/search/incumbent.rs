@@ -1,0 +1,62 @@
+//! The best region so far, and the cutoff that follows from it.
+
+use std::sync::atomic::{AtomicI64, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::params;
+use crate::best::model::TOLERANCE;
+
+/// A region of the instance, with its score.
+#[derive(Clone)]
+pub struct ScoredRegion {
+    pub score: i64,
+    pub cells: Arc<[u32]>,
+}
+
+impl ScoredRegion {
+    /// No cells, and a score that every region beats.
+    pub fn none() -> Self {
+        Self { score: i64::MIN, cells: [].into() }
+    }
+}
+
+pub struct Incumbent {
+    region: Mutex<ScoredRegion>,
+    cutoff: AtomicI64,
+    /// Every score is a multiple of this.
+    granularity: i64,
+    /// For scores that are not integers: what to add to one to get its true magnitude.
+    origin: Option<f64>,
+}
+
+impl Incumbent {
+    pub fn new(granularity: i64, origin: Option<f64>) -> Self {
+        Self { region: Mutex::new(ScoredRegion::none()), cutoff: AtomicI64::new(i64::MIN), granularity, origin }
+    }
+
+    pub fn get(&self) -> ScoredRegion {
+        self.region.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    /// Only regions that score at least this are still of interest. It never falls.
+    pub fn cutoff(&self) -> i64 {
+        self.cutoff.load(Ordering::Relaxed)
+    }
+
+    /// Keeps a region if it is the best so far, and says so.
+    pub fn offer(&self, score: i64, cells: &[u32]) -> bool {
+        let mut region = self.region.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_better = score > region.score;
+        if is_better {
+            *region = ScoredRegion { score, cells: cells.into() };
+            self.cutoff.fetch_max(score + self.least_gain(score), Ordering::Relaxed);
+        }
+        is_better
+    }
+
+    fn least_gain(&self, score: i64) -> i64 {
+        let Some(origin) = self.origin else { return self.granularity };
+        let negligible = (score as f64 + origin).abs() * TOLERANCE / params::NEGLIGIBLE_GAIN_DIVISOR;
+        self.granularity.max(negligible as i64)
+    }
+}

@@ -1,0 +1,159 @@
+//! Searches in which every deduction is checked against known optima, and proof that the checks bite.
+
+use std::collections::BTreeSet;
+use std::sync::Mutex;
+
+use super::*;
+use crate::best::search::audit::{KnownRegion, Rule};
+use crate::best::search::reduce::Reducer;
+
+const EVERY_RULE: [Rule; 17] = [
+    Rule::Flows,
+    Rule::Cardinality,
+    Rule::DualAscent,
+    Rule::VertexBound,
+    Rule::LeavingBound,
+    Rule::StrongBranching,
+    Rule::NodeBound,
+    Rule::SmallIslands,
+    Rule::LightCells,
+    Rule::VertexBoundDeletion,
+    Rule::Components,
+    Rule::ReducedCostDeletion,
+    Rule::ReducedCostFixing,
+    Rule::Reachability,
+    Rule::FirstNodes,
+    Rule::Branching,
+    Rule::Pruning,
+];
+/// Of a grid's optima, and of its other regions.
+const MOST_AUDITED: usize = 6;
+
+fn audit_of(model: &Model, instance: &Instance, regions: &[Vec<[usize; 2]>]) -> Audit {
+    let score = scorer(model);
+    let known = |places: &Vec<[usize; 2]>| {
+        let mut cells: Vec<_> = places.iter().map(|&place| instance.cell_at(place)).collect();
+        cells.sort_unstable();
+        KnownRegion { cells, score: score(places) * instance.magnification }
+    };
+    Audit { regions: regions.iter().map(known).collect(), ..Audit::default() }
+}
+
+/// Searches as a user's call does, and then with no heuristics. The first of `regions` must be optimal.
+fn audited_searches(
+    rng: &mut Rng,
+    model: &Model,
+    connectivity: Connectivity,
+    regions: &[Vec<[usize; 2]>],
+) -> BTreeSet<Rule> {
+    let size = regions[0].len();
+    let optimum = scorer(model)(&regions[0]);
+    let instance = Instance::new(model, size, connectivity).unwrap();
+    let audit = audit_of(model, &instance, regions);
+
+    let resources = Resources { threads: rng.usize(1..4), spare_bytes: 1 << 30 };
+    let solve = if connectivity == Connectivity::Face { solve::<4> } else { solve::<8> };
+    let solution = solve(model, &instance, resources, &audit).unwrap().unwrap();
+    assert!(solution.finished && solution.bound >= optimum);
+    assert!(bounds_hold(model, &instance, &audit, optimum, random_vertex_limit(rng)));
+    audit.rules_checked.into_inner().unwrap()
+}
+
+#[test]
+fn every_deduction_spares_all_the_optima_of_tiny_grids() {
+    for_seeds(1000, |rng| {
+        let (shape, connectivity) = pick(rng, &TINY_GRIDS);
+        let cells = random_cells(rng, shape);
+        let size = rng.usize(1..13);
+        let mut sets =
+            Vec::from_iter(connected_sets(&cells.mapv(|cell| cell != NODATA), size, connectivity).remove(size - 1));
+        if sets.is_empty() {
+            return;
+        }
+        with_model(rng, &cells, size, |rng, model| {
+            // Bounds must hold for poorer regions too, so the nearest rivals and some random ones come along.
+            rng.shuffle(&mut sets);
+            let random = sets[..sets.len().min(MOST_AUDITED)].to_vec();
+            let score = scorer(model);
+            sets.sort_by_cached_key(|set| -score(set));
+            sets.truncate(MOST_AUDITED);
+            sets.extend(random);
+            assert!(!audited_searches(rng, model, connectivity, &sets).is_empty());
+        });
+    });
+}
+
+#[test]
+fn every_kind_of_deduction_is_met_and_spares_the_optimum_of_larger_grids() {
+    let rules_checked = Mutex::new(BTreeSet::new());
+    for_seeds(600, |rng| {
+        let (size, connectivity) = pick(rng, &SCANNED_SIZES);
+        let shape = [rng.usize(3..20), rng.usize(4..24)];
+        let cells = random_cells(rng, shape);
+        with_model(rng, &cells, size, |rng, model| {
+            if let Some(optimum) = placement::place_polyominoes(model, size, connectivity) {
+                let rules = audited_searches(rng, model, connectivity, &[optimum.cells]);
+                rules_checked.lock().unwrap().extend(rules);
+            }
+        });
+    });
+    assert_eq!(rules_checked.into_inner().unwrap(), BTreeSet::from(EVERY_RULE));
+}
+
+#[test]
+fn every_deduction_spares_the_optimum_in_deep_trees() {
+    for_seeds(60, |rng| {
+        let connectivity = pick(rng, &[Connectivity::Face, Connectivity::Face, Connectivity::Full]);
+        let size = rng.usize(12..25);
+        let cells = random_cells(rng, [11, 12]);
+        with_model(rng, &cells, size, |rng, model| {
+            // No other engine reaches these sizes. The region that the search finds is real, and so must be spared.
+            if let Some(found) = search(model, size, connectivity).unwrap() {
+                assert!(!audited_searches(rng, model, connectivity, &[found.cells]).is_empty());
+            }
+        });
+    });
+}
+
+/// Gives `test` a strip whose best pair is its two nines, with the cutoff at their score, and its graph.
+fn with_strip(test: impl FnOnce(&Shared, Graph<4>)) {
+    let strip = ndarray::array![[0, 9, 9, 1, 8, 8]];
+    let grid = Grid::new(&strip).unwrap();
+    let control = Control::new();
+    let cells = ValidCells::new(&grid, &control).unwrap();
+    let scaling = Scaling::new(&cells, false, 0.0, headroom(strip.len())).unwrap();
+    let model = Model { cells: &cells, scaling, context: &control.start(None) };
+    let instance = Instance::new(&model, 2, Connectivity::Face).unwrap();
+    let audit = audit_of(&model, &instance, &[vec![[0, 1], [0, 2]]]);
+    let shared = Shared::new(&model, &instance, &audit).unwrap();
+    shared.incumbent.offer(audit.regions[0].score - instance.granularity, &[]);
+    test(&shared, Graph::new(&instance, instance.cells_in(instance.whole_grid()).collect()));
+}
+
+#[test]
+fn a_sound_deletion_passes() {
+    with_strip(|shared, mut graph| {
+        graph.vertex_bounds[2] = shared.cutoff();
+        graph.vertex_bounds[3..].fill(shared.cutoff() - 1);
+        Reducer::new(shared).delete_by_vertex_bounds(&mut graph);
+        assert_eq!(graph.len(), 3);
+    });
+}
+
+#[test]
+#[should_panic(expected = "VertexBoundDeletion loses the region")]
+fn a_planted_deletion_of_an_optimal_cell_is_caught() {
+    with_strip(|shared, mut graph| {
+        graph.vertex_bounds[2] = shared.cutoff() - 1;
+        Reducer::new(shared).delete_by_vertex_bounds(&mut graph);
+    });
+}
+
+#[test]
+#[should_panic(expected = "Cardinality bounds the region")]
+fn a_planted_bound_that_is_one_too_low_is_caught() {
+    with_strip(|shared, mut graph| {
+        graph.offset = -1;
+        bound::cardinality::of_graph(shared, &graph);
+    });
+}

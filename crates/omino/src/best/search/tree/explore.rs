@@ -1,0 +1,124 @@
+//! The loop that each thread runs: best bound first while the queue has room, and then depth first, which needs little.
+
+use std::sync::Arc;
+
+use super::node::{Domain, Node};
+use super::queue::NodeQueue;
+use super::worker::Worker;
+use super::{rooted, unrooted};
+use crate::Result;
+use crate::best::search::audit::Rule;
+use crate::best::search::graph::{Graph, marked_vertices};
+
+/// What the tree may use.
+#[derive(Clone, Copy)]
+pub struct Memory {
+    /// Of one graph.
+    pub most_vertices: usize,
+    pub queue_bytes: usize,
+    /// Of each thread's depth-first stack.
+    pub stack_bytes: usize,
+}
+
+/// Works until the search ends. While other threads hold all the nodes, it runs the heuristics.
+pub fn explore<const N: usize>(worker: &mut Worker<N>, memory: Memory) -> Result<()> {
+    let _presence = Presence { queue: worker.queue, thread: worker.thread };
+    while !worker.shared.should_stop() {
+        match worker.queue.take(worker.thread) {
+            Some(node) => dive(worker, node, memory)?,
+            None if worker.queue.has_work() => worker.local_search.step(),
+            None => break,
+        }
+    }
+    Ok(())
+}
+
+/// Leaves the queue when dropped, so that the others do not wait for a thread that has failed.
+struct Presence<'a, const N: usize> {
+    queue: &'a NodeQueue<'a, N>,
+    thread: usize,
+}
+
+impl<const N: usize> Drop for Presence<'_, N> {
+    fn drop(&mut self) {
+        self.queue.leave(self.thread);
+    }
+}
+
+/// Processes a node, and those of its descendants that the queue has no room for.
+fn dive<const N: usize>(worker: &mut Worker<N>, taken: Node<N>, memory: Memory) -> Result<()> {
+    let queue = worker.queue;
+    let mut stack_bytes = taken.bytes();
+    let mut stack = vec![taken];
+    worker.is_diving = false;
+    while let Some(node) = stack.pop() {
+        stack_bytes -= node.bytes();
+        let children = children_of(worker, node)?;
+        worker.is_diving = true;
+
+        let bytes: usize = children.iter().map(Node::bytes).sum();
+        let queue_room = memory.queue_bytes.saturating_sub(queue.bytes());
+        let has_no_room = stack_bytes + bytes > memory.stack_bytes.max(queue_room);
+        if has_no_room || worker.shared.should_stop() {
+            children.iter().for_each(|child| queue.abandon(child.bound));
+        } else if bytes <= queue_room {
+            queue.push(children);
+        } else {
+            stack_bytes += bytes;
+            stack.extend(children);
+        }
+    }
+    Ok(())
+}
+
+/// Nodes that together hold every region of `node` that reaches the cutoff.
+fn children_of<const N: usize>(worker: &mut Worker<N>, node: Node<N>) -> Result<Vec<Node<N>>> {
+    let shared = worker.shared;
+    let witnesses = shared.witnesses(|region| node.holds(shared.instance, region));
+    let is_settled = node.bound < shared.cutoff() || shared.should_stop();
+    let mut children = if is_settled { vec![node] } else { process(worker, node)? };
+    let check = |rule: Rule, children: &[Node<N>]| {
+        witnesses.survive(rule, |region| children.iter().any(|child| child.holds(shared.instance, region)));
+    };
+    check(Rule::Branching, &children);
+    children.iter().for_each(|child| worker.queue.check_bound(child));
+    children.retain(|child| child.bound >= shared.cutoff());
+    check(Rule::Pruning, &children);
+    Ok(children)
+}
+
+/// Builds the node's own graph, and hands it to the module for its kind.
+fn process<const N: usize>(worker: &mut Worker<N>, node: Node<N>) -> Result<Vec<Node<N>>> {
+    let Node { bound, threshold, domain } = node;
+    let graph = match domain {
+        Domain::Window(window) => Some(worker.reducer.graph_of_window(&window)),
+        Domain::Graph { graph, included, excluded } => own_graph(worker, graph, included, &excluded),
+    };
+    match graph {
+        None => Ok(Vec::new()),
+        Some(graph) if graph.roots == 0 => unrooted::process(worker, graph, bound, threshold),
+        Some(graph) => rooted::process(worker, graph, bound, threshold.unwrap_or(0)),
+    }
+}
+
+/// The part of its parent's graph that a node keeps, if that leaves a choice of regions. The first vertex to be
+/// included becomes the root. The parent's graph is freed here, unless a sibling still needs it.
+fn own_graph<const N: usize>(
+    worker: &mut Worker<N>,
+    parent: Arc<Graph<N>>,
+    included: Option<u32>,
+    excluded: &[u32],
+) -> Option<Graph<N>> {
+    let root = if parent.roots > 0 { Some(0) } else { included };
+    let mut allowed = match root {
+        Some(_) => worker.reducer.allowed_by_vertex_bounds(&parent),
+        None => vec![true; parent.len()],
+    };
+    for &vertex in excluded {
+        allowed[vertex as usize] = false;
+    }
+    match root {
+        Some(root) => worker.reducer.keep_reachable(&parent, root, included, allowed),
+        None => Some(worker.reducer.subgraph(&parent, &marked_vertices(&allowed), 0)),
+    }
+}

@@ -1,0 +1,43 @@
+//! A node of the tree: a set of regions that is yet to be searched.
+
+use std::sync::Arc;
+
+use crate::best::search::audit::KnownRegion;
+use crate::best::search::graph::Graph;
+use crate::best::search::instance::{Instance, Window};
+
+pub struct Node<const N: usize> {
+    /// None of its regions scores more.
+    pub bound: i64,
+    /// The best threshold of its parent, if it has one.
+    pub threshold: Option<i64>,
+    pub domain: Domain<N>,
+}
+
+pub enum Domain<const N: usize> {
+    /// The regions within these rows and columns.
+    Window(Window),
+    /// The regions of a graph, which siblings share, that hold the vertex `included` and none that is `excluded`.
+    Graph { graph: Arc<Graph<N>>, included: Option<u32>, excluded: Vec<u32> },
+}
+
+impl<const N: usize> Node<N> {
+    /// Counts a graph that siblings share once for each.
+    pub fn bytes(&self) -> usize {
+        match &self.domain {
+            Domain::Window(_) => size_of::<Self>(),
+            Domain::Graph { graph, .. } => graph.bytes(),
+        }
+    }
+
+    /// For the audit.
+    pub fn holds(&self, instance: &Instance, region: &KnownRegion) -> bool {
+        match &self.domain {
+            Domain::Window(window) => region.is_within(instance, window),
+            Domain::Graph { graph, included, excluded } => {
+                let holds = |vertex: u32| region.holds(graph.cells[vertex as usize]);
+                region.is_in(graph) && included.is_none_or(holds) && !excluded.iter().copied().any(holds)
+            }
+        }
+    }
+}

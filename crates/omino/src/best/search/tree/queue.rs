@@ -1,0 +1,174 @@
+//! The open nodes with the highest bound first, and the bound on all that is not yet searched.
+
+use std::cmp::Ordering;
+use std::collections::BinaryHeap;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::node::Node;
+use crate::best::search::audit::{KnownRegion, Rule};
+use crate::best::search::shared::Shared;
+
+/// The bound of no region at all.
+const NO_BOUND: i64 = i64::MIN;
+
+/// Among equal bounds the newest node comes first, which dives.
+struct Entry<const N: usize> {
+    node: Node<N>,
+    serial: u64,
+}
+
+impl<const N: usize> Ord for Entry<N> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        (self.node.bound, self.serial).cmp(&(other.node.bound, other.serial))
+    }
+}
+
+impl<const N: usize> PartialOrd for Entry<N> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl<const N: usize> PartialEq for Entry<N> {
+    fn eq(&self, other: &Self) -> bool {
+        self.serial == other.serial
+    }
+}
+
+impl<const N: usize> Eq for Entry<N> {}
+
+struct State<const N: usize> {
+    open: BinaryHeap<Entry<N>>,
+    open_bytes: usize,
+    last_serial: u64,
+    /// For each thread, the bound of the node that it took, which covers all the descendants that it still has.
+    active_bounds: Vec<i64>,
+    /// The bound of what no thread will search.
+    abandoned_bound: i64,
+}
+
+impl<const N: usize> State<N> {
+    /// The highest bound of the nodes that are open or active.
+    fn pending_bound(&self) -> i64 {
+        let open_bound = self.open.peek().map_or(NO_BOUND, |entry| entry.node.bound);
+        self.active_bounds.iter().copied().fold(open_bound, i64::max)
+    }
+
+    fn unsearched_bound(&self) -> i64 {
+        self.pending_bound().max(self.abandoned_bound)
+    }
+}
+
+pub struct NodeQueue<'a, const N: usize> {
+    shared: &'a Shared<'a>,
+    state: Mutex<State<N>>,
+}
+
+impl<'a, const N: usize> NodeQueue<'a, N> {
+    pub fn new(shared: &'a Shared, threads: usize) -> Self {
+        let state = State {
+            open: BinaryHeap::new(),
+            open_bytes: 0,
+            last_serial: 0,
+            active_bounds: vec![NO_BOUND; threads],
+            abandoned_bound: NO_BOUND,
+        };
+        Self { shared, state: Mutex::new(state) }
+    }
+
+    fn lock(&self) -> MutexGuard<'_, State<N>> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The memory that the open nodes hold.
+    pub fn bytes(&self) -> usize {
+        self.lock().open_bytes
+    }
+
+    pub fn push(&self, nodes: impl IntoIterator<Item = Node<N>>) {
+        let mut state = self.lock();
+        for node in nodes {
+            self.check_bound(&node);
+            state.open_bytes += node.bytes();
+            state.last_serial += 1;
+            let serial = state.last_serial;
+            state.open.push(Entry { node, serial });
+        }
+    }
+
+    /// Ends the thread's last node, whose children must have been pushed, and gives it the next.
+    pub fn take(&self, thread: usize) -> Option<Node<N>> {
+        let mut state = self.lock();
+        state.active_bounds[thread] = NO_BOUND;
+        if state.open.peek()?.node.bound < self.shared.cutoff() {
+            let is_open = |region: &KnownRegion| self.is_in_any(&state.open, region);
+            self.shared.witnesses(is_open).survive(Rule::Pruning, |_| false);
+            state.open = BinaryHeap::new();
+            state.open_bytes = 0;
+            return None;
+        }
+        let node = state.open.pop()?.node;
+        state.open_bytes -= node.bytes();
+        state.active_bounds[thread] = node.bound;
+        Some(node)
+    }
+
+    /// Lowers the bound on all that the thread has taken.
+    pub fn tighten(&self, thread: usize, bound: i64) {
+        let active = &mut self.lock().active_bounds[thread];
+        *active = bound.min(*active);
+    }
+
+    /// Ends the thread's last node without taking another.
+    pub fn leave(&self, thread: usize) {
+        self.lock().active_bounds[thread] = NO_BOUND;
+    }
+
+    /// Leaves regions unsearched, and keeps their bound.
+    pub fn abandon(&self, bound: i64) {
+        let abandoned = &mut self.lock().abandoned_bound;
+        *abandoned = bound.max(*abandoned);
+    }
+
+    /// Whether some thread has no node, and so spends all its time on the heuristics.
+    pub fn has_idle_thread(&self) -> bool {
+        self.lock().active_bounds.contains(&NO_BOUND)
+    }
+
+    /// Whether an open or active node may still hold a better region.
+    pub fn has_work(&self) -> bool {
+        let pending = self.lock().pending_bound();
+        pending >= self.shared.cutoff()
+    }
+
+    /// Whether no region can reach the cutoff.
+    pub fn is_proven(&self) -> bool {
+        let unsearched = self.lock().unsearched_bound();
+        unsearched < self.shared.cutoff()
+    }
+
+    /// A score that no region beats.
+    pub fn global_bound(&self) -> i64 {
+        // The cutoff is read last, so that it is at least the one that nodes were pruned by.
+        let unsearched = self.lock().unsearched_bound();
+        let bound = unsearched.max(self.shared.cutoff() - 1);
+        let granularity = self.shared.instance.granularity;
+        bound.div_euclid(granularity) * granularity
+    }
+
+    /// For the audit: the bound of a node holds for its regions.
+    pub fn check_bound(&self, node: &Node<N>) {
+        let Shared { audit, instance, .. } = self.shared;
+        audit.check_bound(Rule::NodeBound, |region| node.holds(instance, region).then_some(node.bound));
+    }
+
+    /// For the audit: whether a region is in an open node, or within the bound of what was abandoned.
+    pub fn accounts_for(&self, region: &KnownRegion) -> bool {
+        let state = self.lock();
+        state.abandoned_bound >= region.score || self.is_in_any(&state.open, region)
+    }
+
+    fn is_in_any(&self, entries: &BinaryHeap<Entry<N>>, region: &KnownRegion) -> bool {
+        entries.iter().any(|entry| entry.node.holds(self.shared.instance, region))
+    }
+}

@@ -1,0 +1,93 @@
+//! One thread's tools, and how it divides its time between bounds and heuristics.
+
+use super::queue::NodeQueue;
+use crate::best::search::bound::{DualAscent, ShortestPaths, ThresholdSearch};
+use crate::best::search::graph::Graph;
+use crate::best::search::heuristics::LocalSearch;
+use crate::best::search::params;
+use crate::best::search::reduce::Reducer;
+use crate::best::search::shared::Shared;
+use crate::{Progress, Result};
+
+pub struct Worker<'a, const N: usize> {
+    pub shared: &'a Shared<'a>,
+    pub queue: &'a NodeQueue<'a, N>,
+    pub thread: usize,
+    pub ascent: DualAscent<N>,
+    pub paths: ShortestPaths,
+    pub reducer: Reducer<'a>,
+    pub local_search: LocalSearch<'a>,
+    /// Whether the node in hand is only a descendant of the one that this thread took from the queue.
+    pub is_diving: bool,
+}
+
+impl<'a, const N: usize> Worker<'a, N> {
+    pub fn new(shared: &'a Shared, queue: &'a NodeQueue<'a, N>, thread: usize) -> Result<Self> {
+        Ok(Self {
+            shared,
+            queue,
+            thread,
+            ascent: DualAscent::default(),
+            paths: ShortestPaths::default(),
+            reducer: Reducer::new(shared),
+            local_search: LocalSearch::new(shared, thread as u64)?,
+            is_diving: false,
+        })
+    }
+
+    /// The base of one ascent at the next threshold, within so many `budgets`. If the ascent does not finish, the
+    /// threshold is raised.
+    pub fn ascend(&mut self, graph: &Graph<N>, thresholds: &mut ThresholdSearch, budgets: u64) -> Result<Option<i64>> {
+        self.ascent.reserve(graph.len())?;
+        let budget = budgets * (params::VISITS_PER_VERTEX * graph.len() as u64 + params::FREE_VISITS);
+        let work_before = self.ascent.work;
+        let base = self.ascent.run(self.shared, graph, thresholds.next, budget);
+        let visits = self.ascent.work - work_before;
+        thresholds.effort = visits as f64 / (graph.len() + params::EFFORT_EXTRA_VERTICES) as f64;
+        if base.is_none() {
+            thresholds.raise();
+        }
+        Ok(base)
+    }
+
+    /// The subgradient of the bound in the threshold: by how many cells the support falls short of a region.
+    pub fn slope(&self) -> i64 {
+        self.shared.instance.size as i64 - self.paths.support.len() as i64
+    }
+
+    /// After an ascent: publishes the node's bound, and gives the heuristics its support and their share of time.
+    pub fn finish_ascent(&mut self, graph: &Graph<N>, bound: i64, is_good_support: bool) {
+        if !self.is_diving {
+            self.queue.tighten(self.thread, bound);
+        }
+        self.run_heuristics(graph, bound, is_good_support);
+        self.report();
+    }
+
+    fn run_heuristics(&mut self, graph: &Graph<N>, bound: i64, is_good_support: bool) {
+        let Self { shared, local_search, .. } = self;
+        let bounding_work = self.ascent.work;
+        let may_follow = if is_good_support {
+            local_search.has_time_for_good_guide(bounding_work)
+        } else {
+            local_search.has_time(bounding_work)
+        };
+        if may_follow {
+            local_search.follow(&graph.cells_of(&self.paths.support), self.ascent.threshold);
+        }
+        if self.queue.has_idle_thread() {
+            return;
+        }
+        while local_search.has_time(bounding_work) && bound >= shared.cutoff() && !shared.should_stop() {
+            local_search.step();
+        }
+    }
+
+    fn report(&self) {
+        let Shared { model, instance, incumbent, .. } = self.shared;
+        let in_grid_units = |weight: i64| model.scaling.to_score(weight / instance.magnification, instance.size);
+        let score = in_grid_units(incumbent.get().score);
+        let bound = in_grid_units(self.queue.global_bound());
+        model.context.report(Progress::Search { score, bound });
+    }
+}
