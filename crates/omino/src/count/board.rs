@@ -1,13 +1,16 @@
-//! The door of `count`: which cells are open, and which of them each quota is about.
+//! A grid as the engines see it: which cells are open, and which of them each quota is about.
 
 use std::ops::{Range, RangeInclusive};
 
-use super::CountOptions;
+use super::options::CountOptions;
 use crate::bits::{Bits, row_ones};
 use crate::error::require;
 use crate::{Connectivity, Grid, Result};
 
 const MOST_QUOTAS: usize = 1000;
+/// About how many times more shapes there are with each further cell: Klarner's constant, and its like with diagonals.
+const POLYOMINO_GROWTH: f64 = 4.06;
+const POLYKING_GROWTH: f64 = 7.0;
 
 /// A region holds from `least` to `most` of these cells, all of which are open.
 pub struct Quota {
@@ -48,26 +51,28 @@ impl Board {
         let quotas = options.at_least.len() + options.at_most.len();
         require!(quotas <= MOST_QUOTAS, "a count takes up to {MOST_QUOTAS} quotas, got {quotas}");
         let grid = grid.planar("count")?;
-        let (rows, cols, control) = (grid.layout.rows(), grid.layout.width(), &options.control);
-        let open = grid.nodata_cells(control)?.map_or_else(|| Bits::new(rows, cols), Ok)?.inverted();
-        let lower = options.at_least.iter().map(|&(value, least)| (value, least, usize::MAX));
-        let upper = options.at_most.iter().map(|&(value, most)| (value, 0, most));
-        let mut quotas = Vec::<Quota>::new();
-        for (value, least, most) in lower.chain(upper) {
-            let mut cells = grid.cells_equal_to(value, control)?;
-            cells.combine(&open, |equal, open| equal & open);
-            match quotas.iter_mut().find(|quota| quota.cells.words[..] == cells.words[..]) {
-                Some(quota) => (quota.least, quota.most) = (quota.least.max(least), quota.most.min(most)),
-                None => quotas.push(Quota { available: cells.count() as usize, cells, least, most }),
-            }
-        }
+        let nodata = match grid.nodata_cells(&options.control)? {
+            Some(nodata) => nodata,
+            None => Bits::new(grid.layout.rows(), grid.layout.width())?,
+        };
+        let open = nodata.inverted();
+        let quotas = merged_quotas(&grid, &open, options)?;
+
         let cells = open.count() as usize;
         let demanded = quotas.iter().fold(0, |sum: usize, quota| sum.saturating_add(quota.least)).max(1);
-        let usable = cells - quotas.iter().map(|quota| quota.available.saturating_sub(quota.most)).sum::<usize>();
+        let forbidden: usize = quotas.iter().map(|quota| quota.available.saturating_sub(quota.most)).sum();
+        let usable = cells - forbidden;
         let is_possible = quotas.iter().all(|quota| quota.least <= quota.most.min(quota.available));
-        let sizes = smallest.max(demanded)..=if is_possible { largest.min(usable) } else { 0 };
-        let limits_size = smallest > demanded || largest < usable;
-        Ok(Self { extent: extent(&open), open, quotas, connectivity: options.connectivity, cells, sizes, limits_size })
+        let largest_possible = if is_possible { largest.min(usable) } else { 0 };
+        Ok(Self {
+            extent: extent(&open),
+            open,
+            quotas,
+            connectivity: options.connectivity,
+            cells,
+            sizes: smallest.max(demanded)..=largest_possible,
+            limits_size: smallest > demanded || largest < usable,
+        })
     }
 
     /// The index of an open cell's quota, or the number of quotas if it has none.
@@ -78,7 +83,7 @@ impl Board {
 
     /// How many times more shapes there are with each further cell.
     pub fn growth(&self) -> f64 {
-        if self.connectivity == Connectivity::Face { 4.06 } else { 7.0 }
+        if self.connectivity == Connectivity::Face { POLYOMINO_GROWTH } else { POLYKING_GROWTH }
     }
 
     /// The budgets that bind regions of `size` cells, or `None` if no such region can meet the quotas.
@@ -93,13 +98,39 @@ impl Board {
     }
 }
 
-fn extent(cells: &Bits) -> [Range<usize>; 2] {
-    let (mut rows, mut cols) = (Vec::new(), vec![0; cells.stride]);
-    for row in (0..cells.rows).filter(|&row| cells.row(row).iter().any(|&word| word != 0)) {
-        rows.truncate(1);
-        rows.push(row);
-        cols.iter_mut().zip(cells.row(row)).for_each(|(cols, word)| *cols |= word);
+/// Quotas that are about the same cells become one.
+fn merged_quotas(grid: &Grid, open: &Bits, options: &CountOptions) -> Result<Vec<Quota>> {
+    let lower = options.at_least.iter().map(|&(value, least)| (value, least, usize::MAX));
+    let upper = options.at_most.iter().map(|&(value, most)| (value, 0, most));
+    let mut quotas = Vec::<Quota>::new();
+    for (value, least, most) in lower.chain(upper) {
+        let mut cells = grid.cells_equal_to(value, &options.control)?;
+        cells.combine(open, |equal, open| equal & open);
+        if let Some(quota) = quotas.iter_mut().find(|quota| quota.cells.words[..] == cells.words[..]) {
+            quota.least = quota.least.max(least);
+            quota.most = quota.most.min(most);
+        } else {
+            quotas.push(Quota { available: cells.count() as usize, cells, least, most });
+        }
     }
-    let range = |first: Option<usize>, last: Option<usize>| first.unwrap_or(0)..last.map_or(0, |last| last + 1);
-    [range(rows.first().copied(), rows.last().copied()), range(row_ones(&cols).next(), row_ones(&cols).last())]
+    Ok(quotas)
+}
+
+/// The rows and columns that hold the set cells.
+fn extent(cells: &Bits) -> [Range<usize>; 2] {
+    let mut used_cols = vec![0; cells.stride];
+    for row in 0..cells.rows {
+        for (used, word) in used_cols.iter_mut().zip(cells.row(row)) {
+            *used |= word;
+        }
+    }
+    let used_rows = (0..cells.rows).filter(|&row| cells.row(row).iter().any(|&word| word != 0));
+    [span(used_rows), span(row_ones(&used_cols))]
+}
+
+/// From the first of some ascending indices to the last.
+fn span(mut indices: impl Iterator<Item = usize>) -> Range<usize> {
+    let Some(first) = indices.next() else { return 0..0 };
+    let last = indices.last().unwrap_or(first);
+    first..last + 1
 }

@@ -5,127 +5,150 @@
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
-use std::time::Duration;
 
 use fastrand::Rng;
+use ndarray::Array2;
 
-use super::Cells;
 use super::board::Board;
+use super::results::Cells;
 use super::walks::{Tally, Walks};
+use crate::Result;
 use crate::control::Context;
 use crate::shape::Growth;
-use crate::{Control, Result};
 
+/// The class of a cell that no region holds.
 const CLOSED: u16 = u16::MAX;
 const MOST_TASKS: usize = 1 << 14;
-const NODES_PER_CHECK: u32 = 1 << 14;
+const SETS_PER_CLOCK_CHECK: u32 = 1 << 14;
+
+/// How many cells of a class a region may hold.
+#[derive(Clone, Copy)]
+struct Limits {
+    least: usize,
+    most: usize,
+}
 
 /// The board's classes in row-major order, inside a closed rim.
-pub struct Field {
+pub struct ClassGrid {
     classes: Vec<u16>,
     stride: usize,
     origin: [usize; 2],
     steps: Vec<usize>,
-    /// For each class, the least and the most of it.
-    limits: Vec<[usize; 2]>,
+    /// For each class.
+    limits: Vec<Limits>,
     sizes: RangeInclusive<usize>,
     open_cells: usize,
 }
 
-impl Field {
+impl ClassGrid {
+    /// A class, and a flag for each thread.
     pub fn bytes_per_cell(threads: usize) -> usize {
-        2 + threads
+        size_of::<u16>() + threads
     }
 
     pub fn new(board: &Board) -> Arc<Self> {
         let [rows, cols] = board.extent.clone();
-        let (stride, origin) = (cols.len() + 2, [rows.start, cols.start]);
+        let stride = cols.len() + 2;
+        let origin = [rows.start, cols.start];
         let mut classes = vec![CLOSED; (rows.len() + 2) * stride];
         for (row, classes) in rows.zip(classes.chunks_exact_mut(stride).skip(1)) {
             for (col, class) in cols.clone().zip(&mut classes[1..]) {
                 *class = board.class([row, col]).map_or(CLOSED, |class| class as u16);
             }
         }
-        let limits = board.quotas.iter().map(|quota| [quota.least, quota.most]).chain([[0, usize::MAX]]).collect();
-        let (steps, sizes) = (board.connectivity.steps(stride), board.sizes.clone());
-        Arc::new(Self { classes, stride, origin, steps, limits, sizes, open_cells: board.cells })
+        let mut limits: Vec<_> =
+            board.quotas.iter().map(|quota| Limits { least: quota.least, most: quota.most }).collect();
+        // The last class is of the cells that no quota is about.
+        limits.push(Limits { least: 0, most: usize::MAX });
+        let steps = board.connectivity.steps(stride);
+        Arc::new(Self { classes, stride, origin, steps, limits, sizes: board.sizes.clone(), open_cells: board.cells })
     }
 
-    pub fn place(&self, cell: usize) -> [usize; 2] {
+    fn place(&self, cell: usize) -> [usize; 2] {
         [self.origin[0] + cell / self.stride - 1, self.origin[1] + cell % self.stride - 1]
     }
 
-    pub fn len(&self) -> usize {
+    fn len(&self) -> usize {
         self.classes.len()
     }
 }
 
 /// A place in the trees of all anchors.
 pub struct Cursor {
-    field: Arc<Field>,
-    growth: Growth,
+    grid: Arc<ClassGrid>,
+    pub growth: Growth,
     /// The cells of the set, which may lag behind `growth`.
     path: Vec<usize>,
+    /// The set's cells of each class.
     held: Vec<usize>,
     /// The cells that the quotas still demand.
     owed: usize,
-    /// The anchor, and the open cells from it on.
-    anchor: (usize, usize),
-    nodes: u32,
+    anchor: usize,
+    open_from_anchor: usize,
+    sets_met: u32,
+    regions_met: u64,
     /// If asked for, the regions met so far that hold each cell.
-    pub holding: Vec<u64>,
-    regions: u64,
+    inclusion: Vec<u64>,
 }
 
 impl Cursor {
-    pub fn new(field: &Arc<Field>) -> Self {
-        let growth = Growth::new(field.classes.iter().map(|&class| class != CLOSED).collect(), field.steps.clone());
-        let (held, owed) = (vec![0; field.limits.len()], field.limits.iter().map(|limits| limits[0]).sum());
-        let anchor = (0, field.open_cells);
+    pub fn new(grid: &Arc<ClassGrid>) -> Self {
+        let is_open = grid.classes.iter().map(|&class| class != CLOSED).collect();
         Self {
-            field: field.clone(),
-            growth,
+            grid: grid.clone(),
+            growth: Growth::new(is_open, grid.steps.clone()),
             path: Vec::new(),
-            held,
-            owed,
-            anchor,
-            nodes: 0,
-            holding: Vec::new(),
-            regions: 0,
+            held: vec![0; grid.limits.len()],
+            owed: grid.limits.iter().map(|limits| limits.least).sum(),
+            anchor: 0,
+            open_from_anchor: grid.open_cells,
+            sets_met: 0,
+            regions_met: 0,
+            inclusion: Vec::new(),
         }
     }
 
+    /// The cell after the present anchor, if there is one.
+    pub fn next_anchor(&self) -> Option<usize> {
+        let next = self.anchor + 1;
+        (next < self.grid.len()).then_some(next)
+    }
+
     /// Moves to the set of one cell, which must not lie before the last anchor. False if that cell is closed.
-    fn start(&mut self, anchor: usize) -> bool {
-        let passed = self.field.classes[self.anchor.0..anchor].iter().filter(|&&class| class != CLOSED).count();
-        self.anchor = (anchor, self.anchor.1 - passed);
+    pub fn start(&mut self, anchor: usize) -> bool {
+        let passed = self.grid.classes[self.anchor..anchor].iter().filter(|&&class| class != CLOSED).count();
+        self.anchor = anchor;
+        self.open_from_anchor -= passed;
         self.growth.start(anchor);
-        self.field.classes[anchor] != CLOSED
+        self.grid.classes[anchor] != CLOSED
     }
 
     /// What the quotas would demand with this cell, if a region could then still be had.
     #[inline(always)]
     fn owed_with(&self, cell: usize) -> Option<usize> {
-        let class = usize::from(self.field.classes[cell]);
-        let ([least, most], held) = (self.field.limits[class], self.held[class]);
+        let class = usize::from(self.grid.classes[cell]);
+        let Limits { least, most } = self.grid.limits[class];
+        let held = self.held[class];
         let owed = self.owed - usize::from(held < least);
-        (held < most && self.path.len() + owed < *self.field.sizes.end()).then_some(owed)
+        (held < most && self.path.len() + owed < *self.grid.sizes.end()).then_some(owed)
     }
 
     /// Follows `growth` to its set, and says whether that can lead to a region.
     #[inline(always)]
-    fn enter(&mut self) -> bool {
+    pub fn enter(&mut self) -> bool {
         self.leave_to(self.growth.len() - 1);
         let (cell, passed_over) = self.growth.newest();
-        let Some(owed) = self.owed_with(cell).filter(|_| self.anchor.1 - passed_over >= *self.field.sizes.start())
-        else {
+        let Some(owed) = self.owed_with(cell) else { return false };
+        if self.open_from_anchor - passed_over < *self.grid.sizes.start() {
             return false;
-        };
-        self.held[usize::from(self.field.classes[cell])] += 1;
+        }
+        self.held[usize::from(self.grid.classes[cell])] += 1;
         self.owed = owed;
         self.path.push(cell);
-        // The cell gets what is found from here until it leaves.
-        self.holding.get_mut(cell).into_iter().for_each(|holding| *holding = holding.wrapping_sub(self.regions));
+        // The cell gets the regions met from now until it leaves: the count then, less the count now.
+        if let Some(inclusion) = self.inclusion.get_mut(cell) {
+            *inclusion = inclusion.wrapping_sub(self.regions_met);
+        }
         true
     }
 
@@ -134,43 +157,68 @@ impl Cursor {
         while self.path.len() > len
             && let Some(cell) = self.path.pop()
         {
-            let class = usize::from(self.field.classes[cell]);
+            let class = usize::from(self.grid.classes[cell]);
             self.held[class] -= 1;
-            self.owed += usize::from(self.held[class] < self.field.limits[class][0]);
-            self.holding.get_mut(cell).into_iter().for_each(|holding| *holding = holding.wrapping_add(self.regions));
+            self.owed += usize::from(self.held[class] < self.grid.limits[class].least);
+            if let Some(inclusion) = self.inclusion.get_mut(cell) {
+                *inclusion = inclusion.wrapping_add(self.regions_met);
+            }
         }
     }
 
-    fn is_region(&self) -> bool {
-        self.owed == 0 && self.path.len() >= *self.field.sizes.start()
+    pub fn is_region(&self) -> bool {
+        self.owed == 0 && self.path.len() >= *self.grid.sizes.start()
     }
 
-    fn cells(&self, more: Option<usize>) -> Cells {
-        self.path.iter().copied().chain(more).map(|cell| self.field.place(cell)).collect()
+    pub fn can_grow(&self) -> bool {
+        self.path.len() < *self.grid.sizes.end()
     }
 
-    fn check(&mut self, context: &Context) -> Result<()> {
-        self.nodes = self.nodes.wrapping_add(1);
-        if self.nodes.is_multiple_of(NODES_PER_CHECK) { context.check() } else { Ok(()) }
+    /// The set, with one more cell if given.
+    pub fn cells(&self, more: Option<usize>) -> Cells {
+        self.path.iter().copied().chain(more).map(|cell| self.grid.place(cell)).collect()
+    }
+
+    /// To be called for each set. Fails soon after the work should stop.
+    pub fn check(&mut self, context: &Context) -> Result<()> {
+        self.sets_met = self.sets_met.wrapping_add(1);
+        if self.sets_met.is_multiple_of(SETS_PER_CLOCK_CHECK) { context.check() } else { Ok(()) }
+    }
+
+    pub fn add_inclusion_to(&self, counts: &mut Array2<u64>) {
+        for (cell, &regions) in self.inclusion.iter().enumerate() {
+            if regions > 0 {
+                counts[self.grid.place(cell)] += regions;
+            }
+        }
     }
 
     /// Tallies the regions of the present anchor. Those of the greatest size are counted with no visit.
     fn tally(&mut self, tally: &mut Tally, context: &Context) -> Result<()> {
-        let (largest, mut leaves) = (*self.field.sizes.end(), Vec::new());
+        let largest = *self.grid.sizes.end();
+        let mut leaves = Vec::new();
         loop {
             self.check(context)?;
-            let (is_alive, len) = (self.enter(), self.path.len());
+            let is_alive = self.enter();
+            let len = self.path.len();
             if is_alive && self.is_region() {
-                self.regions += 1;
+                self.regions_met += 1;
                 tally.add(len, 1, |_| self.cells(None));
             }
             if is_alive && len + 1 == largest {
                 leaves.clear();
-                self.growth.extensions().for_each(|cell| leaves.extend(self.owed_with(cell).map(|_| cell)));
-                self.regions += leaves.len() as u64;
+                // Unlike `extend`, this runs the two parts of the extensions as two loops.
+                self.growth.extensions().for_each(|cell| {
+                    if self.owed_with(cell).is_some() {
+                        leaves.push(cell);
+                    }
+                });
+                self.regions_met += leaves.len() as u64;
                 tally.add(largest, leaves.len() as u64, |nth| self.cells(Some(leaves[nth as usize])));
-                if !self.holding.is_empty() {
-                    leaves.iter().for_each(|&cell| self.holding[cell] = self.holding[cell].wrapping_add(1));
+                if !self.inclusion.is_empty() {
+                    for &cell in &leaves {
+                        self.inclusion[cell] = self.inclusion[cell].wrapping_add(1);
+                    }
                 }
             }
             if !self.growth.advance(is_alive && len + 1 < largest) {
@@ -184,44 +232,62 @@ impl Cursor {
 /// About how many sets a count meets, from random paths down the trees (Knuth, 1975).
 ///
 /// Paths along a corridor are long, so it stops once there are `enough` to rule enumeration out.
-pub fn estimate_sets(field: &Arc<Field>, enough: f64, context: &Context) -> Result<f64> {
-    const PROBES: usize = 512;
+pub fn estimate_sets(grid: &Arc<ClassGrid>, enough: f64, context: &Context) -> Result<f64> {
+    const PATHS: usize = 512;
     const HOPELESS: f64 = 1e40;
-    let (mut cursor, mut rng, mut total) = (Cursor::new(field), Rng::with_seed(0), 0.0);
-    let (probes, open) = (PROBES.min(field.open_cells), (0..field.len()).filter(|&cell| field.classes[cell] != CLOSED));
-    let anchors: Vec<_> = open.step_by(field.open_cells / probes).collect();
-    let paths = PROBES / probes;
-    for &anchor in anchors.iter().flat_map(|anchor| std::iter::repeat_n(anchor, paths)) {
-        let mut weight = field.open_cells as f64 / (anchors.len() * paths) as f64;
+    let wanted_anchors = PATHS.min(grid.open_cells);
+    let open = (0..grid.len()).filter(|&cell| grid.classes[cell] != CLOSED);
+    let anchors: Vec<_> = open.step_by(grid.open_cells / wanted_anchors).collect();
+    let paths_per_anchor = PATHS / wanted_anchors;
+
+    let mut cursor = Cursor::new(grid);
+    let mut rng = Rng::with_seed(0);
+    let mut total = 0.0;
+    for &anchor in anchors.iter().flat_map(|anchor| std::iter::repeat_n(anchor, paths_per_anchor)) {
         context.check()?;
         cursor.start(anchor);
+        // How many sets the one in hand stands for.
+        let mut weight = grid.open_cells as f64 / (anchors.len() * paths_per_anchor) as f64;
         while total < enough.min(HOPELESS) && cursor.enter() {
             total += weight;
-            let children: Vec<_> =
-                cursor.growth.extensions().enumerate().filter(|&(_, cell)| cursor.owed_with(cell).is_some()).collect();
+            let extensions = cursor.growth.extensions().enumerate();
+            let children: Vec<_> = extensions.filter(|&(_, cell)| cursor.owed_with(cell).is_some()).collect();
             if children.is_empty() {
                 break;
             }
-            // Each child that is passed over leaves less room to the later ones, so they are drawn less often.
-            let odds = |child: usize| 0.7f64.powi(child as i32) + 0.05 / children.len() as f64;
-            let all: f64 = (0..children.len()).map(odds).sum();
-            let mut left = rng.f64() * all;
-            let passed = (0..children.len() - 1).take_while(|&child| {
-                left -= odds(child);
-                left > 0.0
-            });
-            let child = passed.count();
-            weight *= all / odds(child);
-            (0..=children[child].0).for_each(|place| _ = cursor.growth.advance(place == 0));
+            let (child, inverse_chance) = draw_child(children.len(), &mut rng);
+            weight *= inverse_chance;
+            let (siblings_before, _) = children[child];
+            cursor.growth.advance(true);
+            for _ in 0..siblings_before {
+                cursor.growth.advance(false);
+            }
         }
     }
     Ok(total)
 }
 
+/// One of so many children, and one over its chance. Each child that is passed over leaves less room to the later
+/// ones, so they are drawn less often.
+fn draw_child(children: usize, rng: &mut Rng) -> (usize, f64) {
+    const DECAY: f64 = 0.7;
+    /// Odds that are shared evenly, so that no child is too rare.
+    const EVEN_ODDS: f64 = 0.05;
+    let odds = |child: usize| DECAY.powi(child as i32) + EVEN_ODDS / children as f64;
+    let all_odds: f64 = (0..children).map(odds).sum();
+    let mut left = rng.f64() * all_odds;
+    let mut child = 0;
+    while child + 1 < children && left > odds(child) {
+        left -= odds(child);
+        child += 1;
+    }
+    (child, all_odds / odds(child))
+}
+
 pub struct Enumeration<'a> {
-    pub field: Arc<Field>,
+    pub grid: Arc<ClassGrid>,
     /// Whether the cursors count the regions that hold each cell.
-    pub includes: bool,
+    pub counts_inclusion: bool,
     pub context: &'a Context<'a>,
 }
 
@@ -229,62 +295,24 @@ impl Walks for Enumeration<'_> {
     type Walker = Cursor;
 
     fn tasks(&self) -> usize {
-        self.field.len().min(MOST_TASKS)
+        self.grid.len().min(MOST_TASKS)
     }
 
     fn walker(&self) -> Cursor {
-        Cursor { holding: vec![0; if self.includes { self.field.len() } else { 0 }], ..Cursor::new(&self.field) }
+        let mut cursor = Cursor::new(&self.grid);
+        if self.counts_inclusion {
+            cursor.inclusion = vec![0; self.grid.len()];
+        }
+        cursor
     }
 
     fn walk(&self, cursor: &mut Cursor, task: usize, tally: &mut Tally) -> Result<()> {
-        let [first, end] =
-            [task, task + 1].map(|task| (task as u128 * self.field.len() as u128 / self.tasks() as u128) as usize);
-        (first..end)
-            .try_for_each(|anchor| if cursor.start(anchor) { cursor.tally(tally, self.context) } else { Ok(()) })
-    }
-}
-
-/// The regions that [`list_regions`](crate::list_regions) finds, each as its cells in row-major order.
-///
-/// The time limit applies to each call of `next`. After an error, a further call goes on where that one stopped.
-pub struct Regions {
-    /// `None` if there is plainly no region.
-    cursor: Option<Cursor>,
-    /// Whether the set in hand is to be extended; `None` between anchors.
-    extend: Option<bool>,
-    control: Control,
-    time_limit: Option<Duration>,
-}
-
-impl Regions {
-    pub(super) fn new(board: &Board, control: &Control, time_limit: Option<Duration>) -> Self {
-        let cursor = (!board.sizes.is_empty()).then(|| Cursor::new(&Field::new(board)));
-        Self { cursor, extend: None, control: control.clone(), time_limit }
-    }
-}
-
-impl Iterator for Regions {
-    type Item = Result<Vec<[usize; 2]>>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        let (cursor, context) = (self.cursor.as_mut()?, self.control.start(self.time_limit));
-        loop {
-            if let Err(error) = cursor.check(&context) {
-                return Some(Err(error));
-            }
-            if !self.extend.take().is_some_and(|extend| cursor.growth.advance(extend)) {
-                let anchor = Some(cursor.anchor.0 + 1).filter(|&anchor| anchor < cursor.field.len())?;
-                if !cursor.start(anchor) {
-                    continue;
-                }
-            }
-            let is_alive = cursor.enter();
-            self.extend = Some(is_alive && cursor.path.len() < *cursor.field.sizes.end());
-            if is_alive && cursor.is_region() {
-                let mut cells = cursor.cells(None);
-                cells.sort_unstable();
-                return Some(Ok(cells));
+        let first_anchor = |task: usize| (task as u128 * self.grid.len() as u128 / self.tasks() as u128) as usize;
+        for anchor in first_anchor(task)..first_anchor(task + 1) {
+            if cursor.start(anchor) {
+                cursor.tally(tally, self.context)?;
             }
         }
+        Ok(())
     }
 }

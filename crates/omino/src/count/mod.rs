@@ -6,143 +6,40 @@
 //! |---|---|
 //! | `sliced` | Small regions on large grids |
 //! | `frontier` | Regions of any size on narrow grids |
-//! | `enumerate` | Few regions; it also lists them |
+//! | `enumerate` | Few regions; `list` uses it too |
 
 mod board;
 mod enumerate;
 mod frontier;
+mod list;
+mod options;
 mod plan;
+mod results;
 mod sliced;
 #[cfg(test)]
 mod tests;
 mod walks;
 
 use std::collections::BTreeMap;
-use std::fmt;
-use std::ops::RangeInclusive;
-use std::time::Duration;
 
 use board::Board;
-use dashu_int::UBig;
-use dashu_int::ops::BitTest;
-use enumerate::Enumeration;
-pub use enumerate::Regions;
+use enumerate::{ClassGrid, Enumeration};
 use fastrand::Rng;
 use frontier::Frontier;
+pub use list::Regions;
 use ndarray::Array2;
-use plan::{Engine, Job, Plan};
+pub use options::CountOptions;
+use options::Engine;
+use plan::{Job, Plan};
+use results::Sizes;
+pub use results::{Count, Inclusion};
 use sliced::Sliced;
 use walks::Runner;
 
-use crate::control::setters;
-use crate::{Connectivity, Control, Error, Grid, Result, Value};
+use crate::{Error, Grid, Result};
 
-type Cells = Vec<[usize; 2]>;
-/// The sizes that have regions, with their counts.
-type Sizes = BTreeMap<usize, UBig>;
-
-/// Which regions [`count`] counts.
-#[derive(Clone, Debug)]
-pub struct CountOptions {
-    sizes: RangeInclusive<usize>,
-    at_least: Vec<(Value, usize)>,
-    at_most: Vec<(Value, usize)>,
-    connectivity: Connectivity,
-    time_limit: Option<Duration>,
-    control: Control,
-    /// Set by tests.
-    engine: Option<Engine>,
-}
-
-impl Default for CountOptions {
-    fn default() -> Self {
-        Self {
-            sizes: 1..=usize::MAX,
-            at_least: Vec::new(),
-            at_most: Vec::new(),
-            connectivity: Connectivity::default(),
-            time_limit: Some(Duration::from_secs(600)),
-            control: Control::default(),
-            engine: None,
-        }
-    }
-}
-
-impl CountOptions {
-    /// Every non-empty connected set of valid cells.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Only regions with at least this many cells of `value`. Quotas add up.
-    #[must_use]
-    pub fn at_least(mut self, value: impl Into<Value>, cells: usize) -> Self {
-        self.at_least.push((value.into(), cells));
-        self
-    }
-
-    /// Only regions with at most this many cells of `value`. Quotas add up.
-    #[must_use]
-    pub fn at_most(mut self, value: impl Into<Value>, cells: usize) -> Self {
-        self.at_most.push((value.into(), cells));
-        self
-    }
-
-    /// Only regions of exactly this many cells.
-    #[must_use]
-    pub fn size(self, size: usize) -> Self {
-        self.sizes(size..=size)
-    }
-
-    setters! {
-        /// Only regions whose number of cells is in this range.
-        sizes: RangeInclusive<usize>,
-        /// What holds a region together; sides, by default.
-        connectivity: Connectivity,
-        /// When to give up; after 600 seconds, by default.
-        time_limit: Option<Duration>,
-        /// Threads, memory and a monitor.
-        control: Control,
-    }
-}
-
-/// An exact count of any magnitude. It prints in decimal.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Count(UBig);
-
-impl Count {
-    /// The count, if it fits.
-    pub fn to_u128(&self) -> Option<u128> {
-        (&self.0).try_into().ok()
-    }
-
-    /// The count in base 256, lowest digit first.
-    pub fn to_le_bytes(&self) -> Vec<u8> {
-        self.0.to_le_bytes().into()
-    }
-}
-
-impl<'a> std::iter::Sum<&'a Self> for Count {
-    fn sum<I: Iterator<Item = &'a Self>>(counts: I) -> Self {
-        Self(counts.map(|count| &count.0).sum())
-    }
-}
-
-/// What [`inclusion_counts`] finds.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Inclusion {
-    /// For each cell, the regions that hold it.
-    pub counts: Array2<u64>,
-    /// All the regions.
-    pub regions: Count,
-}
-
-impl fmt::Display for Count {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
+/// What a sample takes beyond its cells: its lists, and its rank while it is drawn.
+const SAMPLE_OVERHEAD_BYTES: usize = 96;
 
 /// The number of connected sets of valid cells that have the size and meet the quotas.
 ///
@@ -175,18 +72,18 @@ pub fn count_by_size(grid: &Grid, options: &CountOptions) -> Result<BTreeMap<usi
 }
 
 fn count_sizes(grid: &Grid, job: Job, options: &CountOptions) -> Result<Sizes> {
-    let (context, board) = (&options.control.start(options.time_limit), &Board::new(grid, options)?);
+    let context = &options.control.start(options.time_limit);
+    let board = &Board::new(grid, options)?;
     if board.sizes.is_empty() {
         return Ok(Sizes::new());
     }
-    let plan @ Plan { threads, .. } = Plan::new(board, job, options.engine, context)?;
+    let plan = Plan::new(board, job, options.engine, context)?;
     match plan.engine {
         Engine::Frontier => Frontier::new(board, plan.is_sized, 1, context)?.count(),
-        Engine::Sliced => Ok(Runner { walks: Sliced::new(board, context)?, threads, context }.count()?.0),
+        Engine::Sliced => Runner::new(Sliced::new(board, context)?, plan.threads, context).count(),
         Engine::Enumeration => {
-            Ok(Runner { walks: Enumeration { field: plan.field(board), includes: false, context }, threads, context }
-                .count()?
-                .0)
+            let walks = Enumeration { grid: plan.class_grid(board), counts_inclusion: false, context };
+            Runner::new(walks, plan.threads, context).count()
         }
     }
 }
@@ -203,7 +100,7 @@ fn count_sizes(grid: &Grid, job: Job, options: &CountOptions) -> Result<Sizes> {
 /// ```
 pub fn list_regions(grid: &Grid, options: &CountOptions) -> Result<Regions> {
     let board = Board::new(grid, options)?;
-    options.control.require_memory(grid.layout.len() * enumerate::Field::bytes_per_cell(1), "listing")?;
+    options.control.require_memory(grid.layout.len() * ClassGrid::bytes_per_cell(1), "listing")?;
     Ok(Regions::new(&board, &options.control, options.time_limit))
 }
 
@@ -220,21 +117,26 @@ pub fn list_regions(grid: &Grid, options: &CountOptions) -> Result<Regions> {
 /// # Ok::<(), omino::Error>(())
 /// ```
 pub fn sample_regions(grid: &Grid, samples: usize, seed: u64, options: &CountOptions) -> Result<Vec<Vec<[usize; 2]>>> {
-    let (context, board) = (&options.control.start(options.time_limit), &Board::new(grid, options)?);
-    if samples == 0 || board.sizes.is_empty() {
-        return if samples == 0 { Ok(Vec::new()) } else { Err(Error::NoRegion) };
+    let context = &options.control.start(options.time_limit);
+    let board = &Board::new(grid, options)?;
+    if samples == 0 {
+        return Ok(Vec::new());
     }
-    let plan @ Plan { threads, .. } = Plan::new(board, Job::Sample, options.engine, context)?;
-    let (rng, bytes) = (&mut Rng::with_seed(seed), samples.saturating_mul(96 + 16 * board.sizes.end()));
+    if board.sizes.is_empty() {
+        return Err(Error::NoRegion);
+    }
+    let plan = Plan::new(board, Job::Sample, options.engine, context)?;
+    let bytes = samples.saturating_mul(SAMPLE_OVERHEAD_BYTES + size_of::<[usize; 2]>() * board.sizes.end());
     options.control.require_memory(bytes, "keeping the samples")?;
+    let rng = &mut Rng::with_seed(seed);
     let mut regions = match plan.engine {
-        Engine::Frontier => Frontier::new(board, plan.is_sized, 2, context)?.sample(samples, rng, bytes),
-        Engine::Sliced => Runner { walks: Sliced::new(board, context)?, threads, context }.sample(samples, rng),
+        Engine::Frontier => Frontier::new(board, plan.is_sized, 2, context)?.sample(samples, rng, bytes)?,
+        Engine::Sliced => Runner::new(Sliced::new(board, context)?, plan.threads, context).sample(samples, rng)?,
         Engine::Enumeration => {
-            Runner { walks: Enumeration { field: plan.field(board), includes: false, context }, threads, context }
-                .sample(samples, rng)
+            let walks = Enumeration { grid: plan.class_grid(board), counts_inclusion: false, context };
+            Runner::new(walks, plan.threads, context).sample(samples, rng)?
         }
-    }?;
+    };
     regions.iter_mut().for_each(|cells| cells.sort_unstable());
     if regions.is_empty() { Err(Error::NoRegion) } else { Ok(regions) }
 }
@@ -249,35 +151,21 @@ pub fn sample_regions(grid: &Grid, samples: usize, seed: u64, options: &CountOpt
 /// # Ok::<(), omino::Error>(())
 /// ```
 pub fn inclusion_counts(grid: &Grid, options: &CountOptions) -> Result<Inclusion> {
-    let (context, board) = (&options.control.start(options.time_limit), &Board::new(grid, options)?);
-    options.control.require_memory(8 * grid.layout.len(), "the grid of inclusion counts")?;
+    let context = &options.control.start(options.time_limit);
+    let board = &Board::new(grid, options)?;
+    options.control.require_memory(size_of::<u64>() * grid.layout.len(), "the grid of inclusion counts")?;
     let mut counts = Array2::zeros((grid.shape()[0], grid.shape()[1]));
     if board.sizes.is_empty() {
         return Ok(Inclusion { counts, regions: Count::default() });
     }
     let plan = Plan::new(board, Job::Include, options.engine, context)?;
-    if plan.engine == Engine::Frontier {
-        let regions = Count(Frontier::new(board, plan.is_sized, 2, context)?.include(&mut counts)?);
-        return Ok(Inclusion { counts, regions });
-    }
-    let field = plan.field(board);
-    let walks = Enumeration { field: field.clone(), includes: true, context };
-    let (sizes, cursors) = Runner { walks, threads: plan.threads, context }.count()?;
-    for (cell, &holding) in
-        cursors.iter().flat_map(|cursor| cursor.holding.iter().enumerate()).filter(|(_, holding)| **holding > 0)
-    {
-        counts[field.place(cell)] += holding;
-    }
-    Ok(Inclusion { counts, regions: Count(sizes.values().sum()) })
-}
-
-fn too_many_to_include() -> Error {
-    Error::Limit("some cell is in more regions than fit in 64 bits; sampling can estimate each cell's share".into())
-}
-
-/// Uniform, by drawing as many bits as `end` has until they are below it.
-fn random_below(end: &UBig, rng: &mut Rng) -> UBig {
-    let words = end.bit_len().div_ceil(64);
-    let mut draw = || (0..words).fold(UBig::ZERO, |high, _| (high << 64) + rng.u64(..)) >> (64 * words - end.bit_len());
-    std::iter::repeat_with(&mut draw).find(|number| number < end).unwrap_or_default()
+    let regions = if plan.engine == Engine::Frontier {
+        Frontier::new(board, plan.is_sized, 2, context)?.include(&mut counts)?
+    } else {
+        let walks = Enumeration { grid: plan.class_grid(board), counts_inclusion: true, context };
+        let (sizes, cursors) = Runner::new(walks, plan.threads, context).count_with_walkers()?;
+        cursors.iter().for_each(|cursor| cursor.add_inclusion_to(&mut counts));
+        sizes.values().sum()
+    };
+    Ok(Inclusion { counts, regions: Count(regions) })
 }

@@ -5,24 +5,27 @@
 use std::sync::Arc;
 
 use super::board::Board;
-use super::enumerate::{self, Field};
+use super::enumerate::{self, ClassGrid};
+use super::options::Engine;
 use super::{frontier, sliced};
 use crate::control::Context;
 use crate::{Error, Result};
 
-/// An engine this cheap is taken without asking the others.
-const QUICK: f64 = 2e-3;
+/// An engine that takes less than this is chosen without asking the others.
+const QUICK_SECONDS: f64 = 2e-3;
+/// What enumeration takes for each set that it meets.
 const SECONDS_PER_SET: f64 = 6e-9;
-/// Estimates are rough, so a job is tried unless it is this far over its time.
-const DOUBT: f64 = 3.0;
+/// Its estimate stops once it is this many times the cheapest other engine's.
+const RULED_OUT_FACTOR: f64 = 2.0;
+/// Inclusion by the frontier costs this many counts.
+const INCLUSION_FACTOR: f64 = 8.0;
+/// Estimates are rough, so a job is tried unless it is this many times over a limit.
+const ESTIMATE_MARGIN: f64 = 3.0;
+/// For sizing threads: a second of work is like reading so many bytes.
+const BYTES_PER_SECOND: f64 = 4e9;
+const YEAR: f64 = 31_557_600.0;
+/// Stands in for no time limit.
 const CENTURY: f64 = 3e9;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Engine {
-    Sliced,
-    Frontier,
-    Enumeration,
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Job {
@@ -37,69 +40,111 @@ pub struct Plan {
     pub threads: usize,
     /// Whether the frontier must tell sizes apart.
     pub is_sized: bool,
-    field: Option<Arc<Field>>,
+    /// Kept from the estimate, if that made one.
+    class_grid: Option<Arc<ClassGrid>>,
+}
+
+/// The engines that can do a job, with their seconds.
+#[derive(Default)]
+struct Estimates(Vec<(Engine, f64)>);
+
+impl Estimates {
+    fn add(&mut self, engine: Engine, seconds: f64) {
+        self.0.push((engine, seconds));
+    }
+
+    fn cheapest(&self) -> Option<(Engine, f64)> {
+        self.0.iter().copied().min_by(|(_, one), (_, other)| one.total_cmp(other))
+    }
+
+    fn least_seconds(&self) -> f64 {
+        self.cheapest().map_or(f64::INFINITY, |(_, seconds)| seconds)
+    }
 }
 
 impl Plan {
     /// `forced` is for tests.
     pub fn new(board: &Board, job: Job, forced: Option<Engine>, context: &Context) -> Result<Self> {
-        let (control, is_sized) = (context.control, job == Job::BySize || board.limits_size);
-        let (passes, cores) = (if job == Job::Sample { 2.0 } else { 1.0 }, control.threads_for(usize::MAX));
-        let (mut costs, mut field, mut too_large) = (Vec::new(), None, None);
-        if job != Job::Include {
-            costs.extend(sliced::estimate(board).map(|seconds| (Engine::Sliced, passes * seconds)));
-        }
-        let cheapest = |costs: &[(Engine, f64)]| costs.iter().copied().min_by(|one, other| one.1.total_cmp(&other.1));
-        let is_open = |costs: &[_]| forced.is_some() || cheapest(costs).is_none_or(|(_, seconds)| seconds > QUICK);
-        if is_open(&costs)
-            && let Some((seconds, bytes)) = frontier::estimate(board, is_sized)
+        let control = context.control;
+        let cores = control.threads_for(usize::MAX);
+        let is_sized = job == Job::BySize || board.limits_size;
+        let passes = if job == Job::Sample { 2.0 } else { 1.0 };
+        let is_undecided = |estimates: &Estimates| forced.is_some() || estimates.least_seconds() > QUICK_SECONDS;
+        let mut estimates = Estimates::default();
+
+        if job != Job::Include
+            && let Some(seconds) = sliced::estimate(board)
         {
-            let fits = control.require_memory((bytes / DOUBT) as usize, "").is_ok();
-            costs.extend(fits.then_some((Engine::Frontier, seconds * if job == Job::Include { 8.0 } else { passes })));
-            too_large = (!fits && seconds / (cores as f64) < context.seconds_left()).then_some(bytes as usize);
+            estimates.add(Engine::Sliced, passes * seconds);
         }
-        if is_open(&costs) {
-            let per_cell = Field::bytes_per_cell(cores) + if job == Job::Include { 8 * (cores + 1) } else { 0 };
-            control.require_memory(board.open.rows * (board.open.width + 2) * per_cell, "this count")?;
-            let enough = cheapest(&costs).map_or(f64::INFINITY, |(_, seconds)| 2.0 * seconds / SECONDS_PER_SET);
-            let sets = enumerate::estimate_sets(field.insert(Field::new(board)), enough, context)?;
-            costs.push((Engine::Enumeration, passes * sets * SECONDS_PER_SET));
+
+        // Set if only memory rules out the frontier.
+        let mut lacking_bytes = None;
+        if is_undecided(&estimates)
+            && let Some(frontier::Estimate { seconds, bytes }) = frontier::estimate(board, is_sized)
+        {
+            if control.require_memory((bytes / ESTIMATE_MARGIN) as usize, "").is_ok() {
+                let factor = if job == Job::Include { INCLUSION_FACTOR } else { passes };
+                estimates.add(Engine::Frontier, factor * seconds);
+            } else if seconds / (cores as f64) < context.seconds_left() {
+                lacking_bytes = Some(bytes as usize);
+            }
         }
-        costs.retain(|&(engine, _)| forced.is_none_or(|forced| engine == forced));
-        let (engine, seconds) = cheapest(&costs).unwrap_or((Engine::Enumeration, 0.0));
-        let threads = control.threads_for((seconds * 4e9) as usize);
-        if seconds / threads as f64 > DOUBT * context.seconds_left().min(CENTURY) {
+
+        let mut class_grid = None;
+        if is_undecided(&estimates) {
+            let inclusion_bytes = if job == Job::Include { size_of::<u64>() * (cores + 1) } else { 0 };
+            let cells = board.open.rows * (board.open.width + 2);
+            control.require_memory(cells * (ClassGrid::bytes_per_cell(cores) + inclusion_bytes), "this count")?;
+            let grid = ClassGrid::new(board);
+            let enough = RULED_OUT_FACTOR * estimates.least_seconds() / SECONDS_PER_SET;
+            let sets = enumerate::estimate_sets(&grid, enough, context)?;
+            estimates.add(Engine::Enumeration, passes * sets * SECONDS_PER_SET);
+            class_grid = Some(grid);
+        }
+
+        if let Some(forced) = forced {
+            estimates.0.retain(|&(engine, _)| engine == forced);
+        }
+        let (engine, seconds) = estimates.cheapest().unwrap_or((Engine::Enumeration, 0.0));
+        let threads = control.threads_for((seconds * BYTES_PER_SECOND) as usize);
+        let wall_seconds = seconds / threads as f64;
+        if wall_seconds > ESTIMATE_MARGIN * context.seconds_left().min(CENTURY) {
             context.check()?;
-            // If only memory rules out the frontier, that is the thing to say.
-            too_large.map_or(Ok(()), |bytes| control.require_memory(bytes, "this count"))?;
-            return Err(refusal(board, seconds / threads as f64, context, cores));
+            if let Some(bytes) = lacking_bytes {
+                control.require_memory(bytes, "this count")?;
+            }
+            return Err(refusal(board, wall_seconds, context, cores));
         }
-        Ok(Self { engine, threads, is_sized, field })
+        Ok(Self { engine, threads, is_sized, class_grid })
     }
 
-    pub fn field(&self, board: &Board) -> Arc<Field> {
-        self.field.clone().unwrap_or_else(|| Field::new(board))
+    pub fn class_grid(&self, board: &Board) -> Arc<ClassGrid> {
+        self.class_grid.clone().unwrap_or_else(|| ClassGrid::new(board))
     }
 }
 
 fn refusal(board: &Board, seconds: f64, context: &Context, threads: usize) -> Error {
     let limit = context.seconds_left().min(CENTURY);
-    let feasible =
-        (1..*board.sizes.end()).take_while(|&size| sliced::seconds(board, size) / threads as f64 <= limit).last();
-    let advice = [
-        feasible.map(|size| format!("a size up to {size}")),
-        Some("a narrower grid (at any size, about 18 cells is the widest)".to_owned()),
-        Some("tighter quotas".to_owned()),
-        (seconds < CENTURY / 100.0).then(|| "a longer time limit".to_owned()),
-    ];
-    let advice: Vec<_> = advice.into_iter().flatten().collect();
+    let is_feasible = |&size: &usize| sliced::seconds(board, size) / threads as f64 <= limit;
+    let mut advice = Vec::new();
+    if let Some(size) = (1..*board.sizes.end()).take_while(is_feasible).last() {
+        advice.push(format!("a size up to {size}"));
+    }
+    advice.push("a narrower grid (at any size, about 18 cells is the widest)".to_owned());
+    advice.push("tighter quotas".to_owned());
+    if seconds < CENTURY / 100.0 {
+        advice.push("a longer time limit".to_owned());
+    }
     Error::Limit(format!("this would take {}. What would help: {}", describe_time(seconds), advice.join(", ")))
 }
 
 fn describe_time(seconds: f64) -> String {
-    let units = [("years", 31_557_600.0), ("days", 86_400.0), ("hours", 3600.0), ("minutes", 60.0), ("seconds", 1.0)];
+    if seconds > 1e6 * YEAR {
+        return "over a million years".to_owned();
+    }
+    let units = [("years", YEAR), ("days", 86_400.0), ("hours", 3600.0), ("minutes", 60.0), ("seconds", 1.0)];
     match units.into_iter().find(|(_, length)| seconds >= 2.0 * length) {
-        _ if seconds > 1e6 * units[0].1 => "over a million years".to_owned(),
         Some((unit, length)) => format!("about {:.0} {unit}", seconds / length),
         None => format!("about {seconds:.3} seconds"),
     }

@@ -8,8 +8,8 @@
 use fearless_simd::{prelude::*, u64x4};
 use omino_machine::dispatch;
 
-use super::Cells;
 use super::board::{Board, Budget};
+use super::results::Cells;
 use super::walks::{Tally, Walks};
 use crate::Result;
 use crate::bits::{Bits, ones, row_ones};
@@ -21,6 +21,11 @@ const VECTORS: usize = 4;
 const ANCHORS: usize = VECTORS * 256;
 /// A task is the subtrees of one tile that are at most about this deep, so tasks are short and threads stay even.
 const TASK_DEPTH: usize = 11;
+/// A deeper tree is dealt out to at most this many tasks.
+const MOST_PARTS: f64 = 256.0;
+/// It is dealt out by its subtrees at this depth, which are many more than the tasks.
+const DEALING_DEPTH: usize = 7;
+const NODES_PER_CLOCK_CHECK: u32 = 4096;
 
 #[derive(Clone, Copy)]
 #[repr(align(32))]
@@ -31,9 +36,18 @@ const ALL: Tile = Tile([[u64::MAX; 4]; VECTORS]);
 
 /// About how many seconds of one thread the regions of one size take, if no quota cuts the tree short.
 pub fn seconds(board: &Board, size: usize) -> f64 {
+    /// There are about this times growth^size / size fixed polyominoes.
+    const SHAPES_FACTOR: f64 = 0.3;
+    /// By this size their number is infinite as a float.
+    const HUGE_SIZE: usize = 1000;
+    const NANOSECONDS_PER_SHAPE: f64 = 12.0;
+    const NANOSECONDS_PER_SHAPE_AND_QUOTA: f64 = 6.0;
+    /// For loading a tile, times the square of the size.
+    const LOADING_NANOSECONDS: f64 = 60.0;
     let tiles = (board.open.rows * (board.open.width + 1)).div_ceil(ANCHORS) as f64;
-    let shapes = 0.3 * board.growth().powi(size.min(1000) as i32) / size as f64;
-    tiles * 1e-9 * ((12.0 + 6.0 * board.quotas.len() as f64) * shapes + 60.0 * (size * size) as f64)
+    let shapes = SHAPES_FACTOR * board.growth().powi(size.min(HUGE_SIZE) as i32) / size as f64;
+    let per_shape = NANOSECONDS_PER_SHAPE + NANOSECONDS_PER_SHAPE_AND_QUOTA * board.quotas.len() as f64;
+    tiles * 1e-9 * (per_shape * shapes + LOADING_NANOSECONDS * (size * size) as f64)
 }
 
 /// The seconds for all the board's sizes. `None` if they are too large for this engine.
@@ -62,8 +76,9 @@ impl<'a> Sliced<'a> {
         let planes = (2 * board.quotas.len() + 1) * board.sizes.clone().count();
         context.control.require_memory(planes * size_of_val(&board.open.words[..]), "this count")?;
         let tree = |size: usize| {
-            let (budgets, parts) = (board.budgets(size)?, board.growth().powi(size.saturating_sub(TASK_DEPTH) as i32));
-            Some(Tree { size, strips: Strips::new(board, &budgets, size), budgets, parts: parts.min(256.0) as usize })
+            let budgets = board.budgets(size)?;
+            let parts = board.growth().powi(size.saturating_sub(TASK_DEPTH) as i32).min(MOST_PARTS) as usize;
+            Some(Tree { size, strips: Strips::new(board, &budgets, size), budgets, parts })
         };
         let trees: Vec<_> = board.sizes.clone().filter_map(tree).collect();
         let parts = trees.iter().enumerate().flat_map(|(index, tree)| (0..tree.parts).map(move |part| (index, part)));
@@ -105,16 +120,16 @@ impl Strips {
         let stride = board.open.width + 1;
         let cells = board.open.rows * stride;
         let flatten = |bits: &Bits, invert: bool| {
+            // The last tile, and the shapes at its anchors, read on past the board.
             let mut words = vec![0; (cells + (size + 1) * (stride + 1) + ANCHORS) / 64 + 2];
+            let flip = if invert { u64::MAX } else { 0 };
             for row in 0..bits.rows {
-                let kept: Vec<_> = board
-                    .open
-                    .row(row)
-                    .iter()
-                    .zip(bits.row(row))
-                    .map(|(open, &word)| open & if invert { !word } else { word })
-                    .collect();
-                row_ones(&kept).map(|col| row * stride + col).for_each(|at| words[at / 64] |= 1 << (at % 64));
+                let pairs = board.open.row(row).iter().zip(bits.row(row));
+                let kept: Vec<_> = pairs.map(|(open, word)| open & (word ^ flip)).collect();
+                for col in row_ones(&kept) {
+                    let bit = row * stride + col;
+                    words[bit / 64] |= 1 << (bit % 64);
+                }
             }
             words
         };
@@ -125,8 +140,9 @@ impl Strips {
 
 /// One thread's place in the tree.
 pub struct Walk {
-    /// The first anchor of the tile, and the anchors in a row.
-    origin: (usize, usize),
+    /// Of the tile.
+    first_anchor: usize,
+    anchors_per_row: usize,
     lattice: Lattice,
     steps: Vec<usize>,
     /// Each budget's limit and the index of its plane 0, before which lies an empty plane. Without quotas there is
@@ -143,27 +159,29 @@ impl Walk {
     fn new(board: &Board, budgets: &[Budget], size: usize) -> Self {
         let lattice = Lattice { size };
         let limits = budgets.iter().map(|budget| budget.limit).chain(budgets.is_empty().then_some(0));
-        let (mut root, mut placed) = (Vec::new(), Vec::new());
+        let mut root = Vec::new();
+        let mut placed = Vec::new();
         for limit in limits {
             placed.push((limit, root.len() + 1));
             root.extend([NONE].into_iter().chain(vec![ALL; limit + 1]));
         }
-        let (planes_per_depth, masks_per_cell) = (root.len(), placed.len() + 1);
-        let (steps, masks) = (board.connectivity.steps(lattice.stride()), vec![NONE; lattice.len() * masks_per_cell]);
+        let masks_per_cell = placed.len() + 1;
         Self {
-            origin: (0, 0),
+            first_anchor: 0,
+            anchors_per_row: 0,
             lattice,
-            steps,
+            steps: board.connectivity.steps(lattice.stride()),
             budgets: placed,
-            planes_per_depth,
+            planes_per_depth: root.len(),
             planes: root.repeat(size + 1),
-            masks,
+            masks: vec![NONE; lattice.len() * masks_per_cell],
             masks_per_cell,
         }
     }
 
     fn load(&mut self, strips: &Strips, first_anchor: usize) {
-        self.origin = (first_anchor, strips.stride);
+        self.first_anchor = first_anchor;
+        self.anchors_per_row = strips.stride;
         for (cell, masks) in self.masks.chunks_exact_mut(self.masks_per_cell).enumerate().skip(self.lattice.anchor()) {
             let [down, across] = self.lattice.offset(cell);
             // Cells further left than the board is wide are reached only through closed ones.
@@ -174,7 +192,7 @@ impl Walk {
                     continue;
                 };
                 for (word, pair) in mask.0.as_flattened_mut().iter_mut().zip(plane[start / 64..].windows(2)) {
-                    *word = ((u128::from(pair[1]) << 64 | u128::from(pair[0])) >> (start % 64)) as u64;
+                    *word = funnel_shift(pair[0], pair[1], start % 64);
                 }
             }
         }
@@ -190,13 +208,17 @@ impl Walk {
         tally: &mut Tally,
         context: &Context,
     ) -> Result<()> {
-        let (size, anchor) = (self.lattice.size, self.lattice.anchor());
-        let shared_depth = if parts > 1 { 7.min(size - 4) } else { usize::MAX };
+        let size = self.lattice.size;
+        let anchor = self.lattice.anchor();
+        // Only trees deeper than `TASK_DEPTH` have several parts.
+        let dealing_depth = if parts > 1 { DEALING_DEPTH } else { usize::MAX };
         let mut free: Vec<bool> = (0..self.lattice.len()).map(|cell| cell > anchor).collect();
         let mut waiting = vec![anchor; size * self.steps.len() + 2];
         // At each depth: the next place in `waiting` to try, and where that depth's list ends.
         let mut frames = [(0, 1); LARGEST];
-        let (mut depth, mut subtrees, mut nodes) = (0, 0, 0u32);
+        let mut depth = 0;
+        let mut subtrees = 0;
+        let mut nodes = 0u32;
         if size == 1 {
             tally.add(1, self.count_leaves(simd, 0, &[anchor]), |nth| self.placement(Vec::new(), &[anchor], nth));
             return Ok(());
@@ -205,17 +227,23 @@ impl Walk {
             let (place, end) = frames[depth];
             if place == end {
                 let Some(above) = depth.checked_sub(1) else { return Ok(()) };
-                waiting[frames[above].1..end].iter().for_each(|&cell| free[cell] = true);
+                let (_, end_above) = frames[above];
+                for &cell in &waiting[end_above..end] {
+                    free[cell] = true;
+                }
                 depth = above;
                 continue;
             }
-            frames[depth].0 += 1;
-            subtrees += usize::from(depth == shared_depth);
+            frames[depth] = (place + 1, end);
+            subtrees += usize::from(depth == dealing_depth);
             let cell = waiting[place];
-            if (depth == shared_depth && subtrees % parts != part) || !self.add_cell(simd, depth, cell) {
+            let is_of_another_part = depth == dealing_depth && subtrees % parts != part;
+            if is_of_another_part || !self.add_cell(simd, depth, cell) {
                 continue;
             }
-            let (mut new_end, is_last) = (end, depth + 2 == size);
+            let is_last = depth + 2 == size;
+            let mut new_end = end;
+            // With no branches: each neighbour is written, and kept only if it is free. Leaves stay free.
             for neighbour in self.steps.iter().map(|&step| cell.wrapping_add(step)) {
                 waiting[new_end] = neighbour;
                 new_end += usize::from(free[neighbour]);
@@ -229,7 +257,7 @@ impl Walk {
             }
             depth += 1;
             frames[depth] = (place + 1, new_end);
-            if nodes % 4096 == 0 {
+            if nodes.is_multiple_of(NODES_PER_CLOCK_CHECK) {
                 context.check()?;
             }
             nodes = nodes.wrapping_add(1);
@@ -242,13 +270,16 @@ impl Walk {
         let (before, after) = self.planes[depth * self.planes_per_depth..].split_at_mut(self.planes_per_depth);
         let masks = &self.masks[cell * self.masks_per_cell..][..self.masks_per_cell];
         let to_come = self.lattice.size - depth - 1;
-        let (open, mut alive) = (load(simd, &masks[0]), load(simd, &ALL));
+        let open = load(simd, &masks[0]);
+        let mut alive = load(simd, &ALL);
         for (&(limit, first), free) in self.budgets.iter().zip(&masks[1..]) {
             // Lower planes are never read again.
-            let (lowest, free) = (first + limit.saturating_sub(to_come), load(simd, free));
+            let lowest = first + limit.saturating_sub(to_come);
+            let free = load(simd, free);
             let mut planes = open;
             for (pair, after) in before[lowest - 1..=first + limit].windows(2).zip(&mut after[lowest..]) {
-                let (less, same) = (load(simd, &pair[0]), load(simd, &pair[1]));
+                let less = load(simd, &pair[0]);
+                let same = load(simd, &pair[1]);
                 for i in 0..VECTORS {
                     planes[i] = same[i] & free[i] | less[i] & open[i];
                     after.0[i] = *planes[i];
@@ -266,7 +297,8 @@ impl Walk {
     fn placement(&self, mut stem: Vec<usize>, leaves: &[usize], nth: u64) -> Cells {
         let planes = &self.planes[stem.len() * self.planes_per_depth..];
         let fits = |leaf: usize, word: usize| {
-            let (masks, word) = (&self.masks[leaf * self.masks_per_cell..], |tile: &Tile| tile.0.as_flattened()[word]);
+            let masks = &self.masks[leaf * self.masks_per_cell..];
+            let word = |tile: &Tile| tile.0.as_flattened()[word];
             self.budgets.iter().zip(&masks[1..]).fold(word(&masks[0]), |fits, (&(limit, first), free)| {
                 fits & (word(&planes[first + limit]) & word(free) | word(&planes[first + limit - 1]))
             })
@@ -276,11 +308,10 @@ impl Walk {
         };
         let (leaf, anchor) =
             leaves.iter().copied().flat_map(anchors).nth(nth as usize).expect("the placement was counted");
-        let (anchor, stride) = (self.origin.0 + anchor, self.origin.1);
+        let row = (self.first_anchor + anchor) / self.anchors_per_row;
+        let col = (self.first_anchor + anchor) % self.anchors_per_row;
         stem.push(leaf);
-        let place = |[down, across]: [isize; 2]| {
-            [anchor / stride + down as usize, (anchor % stride).wrapping_add_signed(across)]
-        };
+        let place = |[down, across]: [isize; 2]| [row + down as usize, col.wrapping_add_signed(across)];
         stem.into_iter().map(|cell| place(self.lattice.offset(cell))).collect()
     }
 
@@ -289,17 +320,20 @@ impl Walk {
     fn count_leaves<S: Simd>(&self, simd: S, depth: usize, cells: &[usize]) -> u64 {
         let planes = &self.planes[depth * self.planes_per_depth..];
         let (&(limit, first), others) = self.budgets.split_first().expect("there is always a budget");
-        let (less, same) = (load(simd, &planes[first + limit - 1]), load(simd, &planes[first + limit]));
+        let less = load(simd, &planes[first + limit - 1]);
+        let same = load(simd, &planes[first + limit]);
         let [mut ones, mut twos, mut fours] = [u64x4::splat(simd, 0); 3];
         for &cell in cells {
             let masks = &self.masks[cell * self.masks_per_cell..][..self.masks_per_cell];
-            let (mut fits, free) = (load(simd, &masks[0]), load(simd, &masks[1]));
+            let mut fits = load(simd, &masks[0]);
+            let free = load(simd, &masks[1]);
             for i in 0..VECTORS {
                 fits[i] = same[i] & free[i] | less[i] & fits[i];
             }
             for (&(limit, first), free) in others.iter().zip(&masks[2..]) {
-                let (less, same, free) =
-                    (load(simd, &planes[first + limit - 1]), load(simd, &planes[first + limit]), load(simd, free));
+                let less = load(simd, &planes[first + limit - 1]);
+                let same = load(simd, &planes[first + limit]);
+                let free = load(simd, free);
                 for i in 0..VECTORS {
                     fits[i] &= same[i] & free[i] | less[i];
                 }
@@ -316,6 +350,11 @@ impl Walk {
 fn load<S: Simd>(simd: S, tile: &Tile) -> [u64x4<S>; VECTORS] {
     let [a, b, c, d] = tile.0;
     [a.simd_into(simd), b.simd_into(simd), c.simd_into(simd), d.simd_into(simd)]
+}
+
+/// The 64 bits from bit `shift` of `low` on, continued in `high`.
+fn funnel_shift(low: u64, high: u64, shift: usize) -> u64 {
+    ((u128::from(high) << 64 | u128::from(low)) >> shift) as u64
 }
 
 /// Adds two bits to each bit of `sum`, and returns the carries.

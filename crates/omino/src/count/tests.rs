@@ -1,7 +1,11 @@
 use std::collections::BTreeSet;
 
+use dashu_int::UBig;
+
+use super::results::Cells;
 use super::*;
 use crate::testing::{CONNECTIVITIES, connected_sets, controls, for_seeds, patchy_2d, pick};
+use crate::{Connectivity, Control, Value};
 
 const NODATA: u8 = 9;
 const ENGINES: [Option<Engine>; 4] = [None, Some(Engine::Sliced), Some(Engine::Frontier), Some(Engine::Enumeration)];
@@ -15,14 +19,16 @@ fn using(engine: Option<Engine>, options: &CountOptions) -> CountOptions {
 }
 
 fn random_options(rng: &mut Rng, largest: usize, may_be_open: bool) -> CountOptions {
-    let (size, options) = (rng.usize(1..=largest), CountOptions::new().connectivity(pick(rng, &CONNECTIVITIES)));
+    let size = rng.usize(1..=largest);
+    let options = CountOptions::new().connectivity(pick(rng, &CONNECTIVITIES));
     let mut options = match rng.u8(..4) {
         0 if may_be_open => options,
         1 => options.sizes(rng.usize(1..=size)..=size),
         _ => options.size(size),
     };
     for _ in 0..rng.usize(..4) {
-        let (value, limit) = (rng.u8(..4), rng.usize(..=size));
+        let value = rng.u8(..4);
+        let limit = rng.usize(..=size);
         options = if rng.bool() { options.at_least(value, limit * 2 / 3) } else { options.at_most(value, limit) };
     }
     options
@@ -33,8 +39,8 @@ fn small_case(rng: &mut Rng) -> (Array2<u8>, CountOptions, Vec<Cells>) {
     let is_tiny = rng.u8(..8) > 0;
     let shape =
         if is_tiny { pick(rng, &[[3, 4], [4, 3], [1, 9], [6, 2], [2, 2]]) } else { pick(rng, &[[19, 70], [5, 30]]) };
-    let (cells, options) =
-        (patchy_2d(rng, shape, &[0, 1, 2, NODATA]), random_options(rng, if is_tiny { 10 } else { 3 }, is_tiny));
+    let cells = patchy_2d(rng, shape, &[0, 1, 2, NODATA]);
+    let options = random_options(rng, if is_tiny { 10 } else { 3 }, is_tiny);
     let sets =
         connected_sets(&cells.mapv(|cell| cell != NODATA), cells.len().min(*options.sizes.end()), options.connectivity);
     let held = |set: &Cells, value: Value| set.iter().filter(|&&cell| value == cells[cell].into()).count();
@@ -56,7 +62,8 @@ fn engines(cells: &Array2<u8>) -> impl Iterator<Item = Option<Engine>> {
 fn every_engine_equals_brute_force() {
     for_seeds(300, |rng| {
         let (cells, options, regions) = small_case(rng);
-        let (mut by_size, mut holding) = (BTreeMap::<usize, Count>::new(), Array2::zeros(cells.dim()));
+        let mut by_size = BTreeMap::<usize, Count>::new();
+        let mut holding = Array2::zeros(cells.dim());
         for region in &regions {
             by_size.entry(region.len()).or_default().0 += 1u8;
             region.iter().for_each(|&cell| holding[cell] += 1);
@@ -81,7 +88,8 @@ fn every_engine_equals_brute_force() {
 fn engines_agree_at_every_level_on_larger_grids() {
     for_seeds(12, |rng| {
         let shape = [rng.usize(5..8), rng.usize(5..8)];
-        let (cells, options) = (patchy_2d(rng, shape, &[0, 0, 1, 1, 2, NODATA]), random_options(rng, 8, false));
+        let cells = patchy_2d(rng, shape, &[0, 0, 1, 1, 2, NODATA]);
+        let options = random_options(rng, 8, false);
         let expected = count_by_size(&grid(&cells), &using(Some(Engine::Enumeration), &options)).unwrap();
         for (control, engine) in
             controls().into_iter().flat_map(|control| [1, 2].map(|engine| (control.clone(), ENGINES[engine])))
@@ -96,7 +104,8 @@ fn samples_are_uniform_and_repeat_on_any_threads() {
     for_seeds(60, |rng| {
         let (cells, options, regions) = small_case(rng);
         for options in engines(&cells).filter(|_| regions.len() < 300).map(|engine| using(engine, &options)) {
-            let (draws, seed) = (20 * regions.len().max(1), rng.u64(..));
+            let draws = 20 * regions.len().max(1);
+            let seed = rng.u64(..);
             let sample = |control: &Control| {
                 sample_regions(&grid(&cells), draws, seed, &options.clone().control(control.clone()))
             };
@@ -108,8 +117,8 @@ fn samples_are_uniform_and_repeat_on_any_threads() {
             };
             let mut hits: BTreeMap<_, _> = regions.iter().map(|region| (region, 0.0)).collect();
             samples.iter().for_each(|sample| *hits.get_mut(sample).unwrap() += 1.0);
-            let (chi_square, freedom) =
-                (hits.values().map(|hits: &f64| (hits - 20.0).powi(2) / 20.0).sum::<f64>(), hits.len() as f64);
+            let chi_square: f64 = hits.values().map(|hits: &f64| (hits - 20.0).powi(2) / 20.0).sum();
+            let freedom = hits.len() as f64;
             assert!(chi_square < freedom + 5.0 * (2.0 * freedom).sqrt() + 5.0, "{chi_square} for {freedom} regions");
         }
     });
@@ -118,7 +127,9 @@ fn samples_are_uniform_and_repeat_on_any_threads() {
 #[test]
 fn counts_past_128_bits_are_exact() {
     // On a ladder, the regions that end in a column with one cell and with two follow a linear recurrence.
-    let (cells, mut total, [mut ones, mut twos]) = (Array2::zeros((2, 300)), UBig::ZERO, [UBig::ZERO; 2]);
+    let cells = Array2::zeros((2, 300));
+    let mut total = UBig::ZERO;
+    let [mut ones, mut twos] = [UBig::ZERO; 2];
     for _ in 0..300 {
         (ones, twos) = (&ones + 2u8 * &twos + 2u8, ones + twos + 1u8);
         total += &ones + &twos;

@@ -3,11 +3,12 @@
 //! A task meets its regions in a fixed order. So once the tasks' counts are known, a uniform number below their sum
 //! names a task and a rank in it, and only the tasks that were drawn are walked again.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use fastrand::Rng;
 
-use super::{Cells, Sizes};
+use super::results::{Cells, Sizes};
 use crate::control::Context;
 use crate::{Progress, Result};
 
@@ -47,72 +48,109 @@ impl Tally {
     }
 }
 
-/// Runs a walking engine on threads.
-pub struct Runner<'a, W> {
-    pub walks: W,
-    pub threads: usize,
-    pub context: &'a Context<'a>,
+/// A task to walk, and the ranks of the regions to keep, highest first.
+struct Job {
+    task: usize,
+    wanted: Vec<u64>,
 }
 
-impl<W: Walks> Runner<'_, W> {
+/// Runs a walking engine on threads.
+pub struct Runner<'a, W> {
+    walks: W,
+    threads: usize,
+    context: &'a Context<'a>,
+}
+
+impl<'a, W: Walks> Runner<'a, W> {
+    pub fn new(walks: W, threads: usize, context: &'a Context) -> Self {
+        Self { walks, threads, context }
+    }
+
+    pub fn count(&self) -> Result<Sizes> {
+        let (sizes, _) = self.count_with_walkers()?;
+        Ok(sizes)
+    }
+
     /// The counts by size, and the threads' walkers.
-    pub fn count(&self) -> Result<(Sizes, Vec<W::Walker>)> {
-        let (tallies, walkers) = self.run(self.walks.tasks(), [0.0, 1.0], |task| (task, Vec::new()))?;
+    pub fn count_with_walkers(&self) -> Result<(Sizes, Vec<W::Walker>)> {
+        let (tallies, walkers) = self.run_every_task(0.0..1.0)?;
         let mut sizes = Sizes::new();
-        for (size, &count) in
-            tallies.iter().flat_map(|tally| tally.by_size.iter().enumerate()).filter(|(_, count)| **count > 0)
-        {
-            *sizes.entry(size).or_default() += count;
+        for tally in &tallies {
+            for (size, &count) in tally.by_size.iter().enumerate() {
+                if count > 0 {
+                    *sizes.entry(size).or_default() += count;
+                }
+            }
         }
         Ok((sizes, walkers))
     }
 
     /// Empty if there is no region.
     pub fn sample(&self, samples: usize, rng: &mut Rng) -> Result<Vec<Cells>> {
-        let (tallies, _) = self.run(self.walks.tasks(), [0.0, 0.5], |task| (task, Vec::new()))?;
-        let mut before = vec![0u128];
-        tallies.into_iter().for_each(|tally| before.push(before[before.len() - 1] + u128::from(tally.seen)));
-        let total @ 1.. = before[before.len() - 1] else { return Ok(Vec::new()) };
+        let (tallies, _) = self.run_every_task(0.0..0.5)?;
+        let mut first_ranks = Vec::with_capacity(tallies.len());
+        let mut total = 0u128;
+        for tally in tallies {
+            first_ranks.push(total);
+            total += u128::from(tally.seen);
+        }
+        if total == 0 {
+            return Ok(Vec::new());
+        }
+
         let mut ranks: Vec<_> = (0..samples).map(|_| rng.u128(..total)).collect();
         ranks.sort_unstable();
-        let task_of = |rank: u128| before.partition_point(|&before| before <= rank) - 1;
+        let task_of = |rank: u128| first_ranks.partition_point(|&first| first <= rank) - 1;
         let groups: Vec<_> = ranks.chunk_by(|&one, &other| task_of(one) == task_of(other)).collect();
-        let (tallies, _) = self.run(groups.len(), [0.5, 1.0], |group| {
+        let (tallies, _) = self.run(groups.len(), 0.5..1.0, |group| {
             let task = task_of(groups[group][0]);
-            (task, groups[group].iter().rev().map(|rank| (rank - before[task]) as u64).collect())
+            let wanted = groups[group].iter().rev().map(|rank| (rank - first_ranks[task]) as u64).collect();
+            Job { task, wanted }
         })?;
+
         let mut regions: Vec<_> = tallies.into_iter().flat_map(|tally| tally.picked).collect();
         // Swaps are drawn in 64 bits, so that a seed means the same on every machine.
-        (1..regions.len()).for_each(|last| regions.swap(last, rng.u64(..=last as u64) as usize));
+        for last in 1..regions.len() {
+            regions.swap(last, rng.u64(..=last as u64) as usize);
+        }
         Ok(regions)
     }
 
-    /// `job` gives each job's task and wanted ranks. Progress goes from `from` to `to`.
+    fn run_every_task(&self, progress: Range<f64>) -> Result<(Vec<Tally>, Vec<W::Walker>)> {
+        self.run(self.walks.tasks(), progress, |task| Job { task, wanted: Vec::new() })
+    }
+
+    /// The tallies of so many jobs, in order, and the threads' walkers. Reports go through the range `progress`.
     fn run(
         &self,
         jobs: usize,
-        [from, to]: [f64; 2],
-        job: impl Fn(usize) -> (usize, Vec<u64>) + Sync,
+        progress: Range<f64>,
+        job_at: impl Fn(usize) -> Job + Sync,
     ) -> Result<(Vec<Tally>, Vec<W::Walker>)> {
-        let (next, done, threads) = (AtomicUsize::new(0), AtomicUsize::new(0), self.threads.min(jobs).max(1));
+        let next_job = AtomicUsize::new(0);
+        let jobs_done = AtomicUsize::new(0);
+        let threads = self.threads.min(jobs).max(1);
         let shares = self.context.parallel(threads, 0..threads, |_| {
-            let (mut walker, mut tallies) = (self.walks.walker(), Vec::new());
-            for index in
-                std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|&index| index < jobs)
-            {
+            let mut walker = self.walks.walker();
+            let mut tallies = Vec::new();
+            loop {
+                let index = next_job.fetch_add(1, Ordering::Relaxed);
+                if index >= jobs {
+                    return Ok((tallies, walker));
+                }
                 self.context.check()?;
-                let (task, wanted) = job(index);
+                let Job { task, wanted } = job_at(index);
                 let mut tally = Tally { wanted, ..Tally::default() };
                 self.walks.walk(&mut walker, task, &mut tally)?;
                 tallies.push((index, tally));
-                let done = (done.fetch_add(1, Ordering::Relaxed) + 1) as f64 / jobs as f64;
-                self.context.report(Progress::Done(from + done * (to - from)));
+                let done = (jobs_done.fetch_add(1, Ordering::Relaxed) + 1) as f64 / jobs as f64;
+                self.context.report(Progress::Done(progress.start + done * (progress.end - progress.start)));
             }
-            Ok((tallies, walker))
         });
         let (tallies, walkers): (Vec<_>, Vec<_>) = shares.into_iter().collect::<Result<_>>()?;
         let mut tallies: Vec<_> = tallies.into_iter().flatten().collect();
         tallies.sort_unstable_by_key(|(index, _)| *index);
-        Ok((tallies.into_iter().map(|(_, tally)| tally).collect(), walkers))
+        let tallies = tallies.into_iter().map(|(_, tally)| tally).collect();
+        Ok((tallies, walkers))
     }
 }

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use ndarray::{Array2, Axis};
 
-use super::Symmetry;
+use super::symmetry::Symmetry;
 use crate::error::require;
 use crate::{Error, Result};
 
@@ -73,7 +73,8 @@ impl Shape {
             Form::Drawn(ref cells) => cells.clone(),
             Form::Rectangle(sides) => Array2::from_elem(sides, true),
             Form::Disc(radius) => Array2::from_shape_fn(self.extent(), |(row, col)| {
-                let (down, across) = (row as f64 - radius.floor(), col as f64 - radius.floor());
+                let down = row as f64 - radius.floor();
+                let across = col as f64 - radius.floor();
                 (down * down + across * across).sqrt() <= radius
             }),
         }
@@ -113,7 +114,9 @@ fn parse_drawing(text: &str) -> Result<Form> {
                 "Xx#.".contains(mark),
                 "a shape is rows of X and . joined by /, one of I O T S Z L J, 7x8 or disc:3; got {mark:?} in {text:?}"
             );
-            cells.extend((mark != '.').then_some([row, col]));
+            if mark != '.' {
+                cells.push([row, col]);
+            }
         }
         require!(
             line.len() == width,

@@ -24,8 +24,10 @@ impl Growth {
     /// Moves to the set that holds only `anchor`.
     pub fn start(&mut self, anchor: usize) {
         self.truncate(1);
-        self.waiting.splice(.., [anchor]);
-        self.path.splice(.., [(0, 1)]);
+        self.waiting.clear();
+        self.waiting.push(anchor);
+        self.path.clear();
+        self.path.push((0, 1));
     }
 
     pub fn len(&self) -> usize {
@@ -40,15 +42,16 @@ impl Growth {
     /// The cell that joined last, and how many cells were tried and left out on the way to it.
     #[inline(always)]
     pub fn newest(&self) -> (usize, usize) {
-        let place = self.path[self.path.len() - 1].0;
+        let (place, _) = self.path[self.path.len() - 1];
         (self.waiting[place], place + 1 - self.path.len())
     }
 
     /// The cells that make the current set's children, in the order of their visits.
     #[inline(always)]
     pub fn extensions(&self) -> impl Iterator<Item = usize> {
-        let place = self.path[self.path.len() - 1].0;
-        let (anchor, newest) = (self.waiting[0], self.waiting[place]);
+        let (place, _) = self.path[self.path.len() - 1];
+        let anchor = self.waiting[0];
+        let newest = self.waiting[place];
         let neighbours = self.steps.iter().map(move |&step| newest.wrapping_add(step));
         self.waiting[place + 1..]
             .iter()
@@ -59,8 +62,9 @@ impl Growth {
     /// Moves to the next set, skipping those that extend the current one unless `extend`. False at the end.
     #[inline]
     pub fn advance(&mut self, extend: bool) -> bool {
-        if let Some(&(place, _)) = self.path.last().filter(|_| extend) {
-            let (anchor, newest) = (self.waiting[0], self.waiting[place]);
+        if extend && let Some(&(place, _)) = self.path.last() {
+            let anchor = self.waiting[0];
+            let newest = self.waiting[place];
             for neighbour in self.steps.iter().map(|&step| newest.wrapping_add(step)) {
                 if neighbour > anchor && std::mem::take(&mut self.free[neighbour]) {
                     self.waiting.push(neighbour);
@@ -118,7 +122,8 @@ impl Lattice {
 
     /// Every fixed polyomino of `size` cells, as offsets. Consecutive ones share long prefixes.
     pub fn polyominoes(self, connectivity: Connectivity) -> impl Iterator<Item = Vec<[isize; 2]>> {
-        let (mut growth, mut more) = (self.growth(connectivity), true);
+        let mut growth = self.growth(connectivity);
+        let mut more = true;
         std::iter::from_fn(move || {
             while more && growth.len() < self.size {
                 more = growth.advance(true);

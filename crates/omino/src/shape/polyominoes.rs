@@ -10,12 +10,17 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use ndarray::Array2;
 
-use super::{Lattice, Motion, Symmetry};
+use super::growth::Lattice;
+use super::symmetry::{Motion, Symmetry};
 use crate::control::Context;
 use crate::error::require;
 use crate::{Connectivity, Control, Progress, Result};
 
 const LARGEST: usize = 24;
+/// A count of up to this size is one task. Each further cell doubles the tasks.
+const LARGEST_UNSHARED: usize = 10;
+/// For sizing threads, a count is like reading 4^size bytes, up to this power of two.
+const MOST_WORK_BITS: usize = 30;
 
 /// Rows down and columns across.
 type Point = [i16; 2];
@@ -74,11 +79,13 @@ pub fn shapes(size: usize, symmetry: Symmetry) -> Result<Polyominoes> {
 /// ```
 pub fn count_shapes(size: usize, symmetry: Symmetry, control: &Control) -> Result<u64> {
     let census = Census::new(lattice(size)?, symmetry);
-    let (context, done) = (control.start(None), AtomicUsize::new(0));
-    let threads = control.threads_for(1 << (2 * size).min(30));
+    let context = control.start(None);
+    let shares_done = AtomicUsize::new(0);
+    let threads = control.threads_for(1 << (2 * size).min(MOST_WORK_BITS));
     let tallies = context.parallel(threads, 0..census.shares, |share| {
         let tally = census.tally(share, &context)?;
-        context.report(Progress::Done((done.fetch_add(1, Ordering::Relaxed) + 1) as f64 / census.shares as f64));
+        let done = shares_done.fetch_add(1, Ordering::Relaxed) + 1;
+        context.report(Progress::Done(done as f64 / census.shares as f64));
         Ok(tally)
     });
     Ok(tallies.into_iter().sum::<Result<u64>>()? / symmetry.motions().count() as u64)
@@ -128,7 +135,8 @@ struct Census {
 
 impl Census {
     fn new(lattice: Lattice, symmetry: Symmetry) -> Self {
-        let (size, reach) = (lattice.size as i16, lattice.size * (lattice.size - 1) / 2);
+        let size = lattice.size as i16;
+        let reach = lattice.size * (lattice.size - 1) / 2;
         let candidates = Array2::from_shape_fn((reach + 1, 2 * reach + 1), |(rows, cols)| {
             let sums = [rows as i16, cols as i16 - reach as i16];
             let with_shift = |motion: Motion| {
@@ -138,16 +146,24 @@ impl Census {
             symmetry.motions().skip(1).filter_map(with_shift).collect()
         });
         let points = (0..lattice.len()).map(|cell| point(lattice.offset(cell))).collect();
-        Self { lattice, shares: 1 << lattice.size.saturating_sub(10), points, reach: reach as i16, candidates }
+        Self {
+            lattice,
+            shares: 1 << lattice.size.saturating_sub(LARGEST_UNSHARED),
+            points,
+            reach: reach as i16,
+            candidates,
+        }
     }
 
     fn tally(&self, share: usize, context: &Context) -> Result<u64> {
         const STEPS_PER_CHECK: u64 = 1 << 16;
         let size = self.lattice.size;
-        let (mut growth, mut cells) = (self.lattice.growth(Connectivity::Face), vec![[0, 0]; size]);
+        let mut growth = self.lattice.growth(Connectivity::Face);
+        let mut cells = vec![[0, 0]; size];
         // `sums[n]` covers the first n cells.
         let mut sums = vec![[0, 0]; size + 1];
-        let (mut tally, mut subtrees) = (0, 0);
+        let mut tally = 0;
+        let mut subtrees = 0;
         for step in 0.. {
             if step % STEPS_PER_CHECK == 0 {
                 context.check()?;
@@ -161,7 +177,8 @@ impl Census {
             if len == size {
                 tally += self.motions_that_keep(&cells, sums[len]);
             }
-            if !growth.advance(len < size && (!is_root || subtrees % self.shares == share)) {
+            let is_of_another_share = is_root && subtrees % self.shares != share;
+            if !growth.advance(len < size && !is_of_another_share) {
                 break;
             }
         }

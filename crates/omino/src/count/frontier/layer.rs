@@ -1,4 +1,4 @@
-//! The counters of one step: for each state, a row for each size in its span, and in each row one for each account.
+//! The counters of one step: for each state, a row for each size in its span, and in each row one for each quota state.
 //!
 //! A counter is a number in base 2^52, with each digit in a plane of its own. Sums need no carries until a digit could
 //! overflow, so every plane is added up alone, in vectors, and a plane is added only when the numbers need it.
@@ -8,9 +8,11 @@ use omino_machine::Buffer;
 
 use crate::Result;
 
-const DIGIT_BITS: usize = 52;
+pub const DIGIT_BITS: usize = 52;
 /// The top digit gets a plane above it when it is longer than this.
 const LONGEST_TOP: u32 = 58;
+/// Layers grow from step to step and fresh memory is slow, so a plane gets this share of its length more.
+const SPARE_DIVISOR: usize = 8;
 
 /// A state's rows: completions of `least..least + len` more cells, from row `row` of the layer on.
 #[derive(Clone, Copy, Default)]
@@ -33,7 +35,8 @@ pub struct Layer {
 
 impl Layer {
     pub fn bytes(&self) -> usize {
-        size_of::<Span>() * self.spans.capacity() + self.planes.iter().map(|plane| 8 * plane.len()).sum::<usize>()
+        size_of::<Span>() * self.spans.capacity()
+            + self.planes.iter().map(|plane| size_of_val(&plane[..])).sum::<usize>()
     }
 
     #[inline(always)]
@@ -44,7 +47,8 @@ impl Layer {
     /// The row of a state's completions of `size` cells, if it has any.
     pub fn row(&self, state: usize, size: usize) -> Option<usize> {
         let span = self.span(state);
-        size.checked_sub(span.least as usize).filter(|&extra| extra < span.len as usize).map(|extra| span.row + extra)
+        let extra = size.checked_sub(span.least as usize)?;
+        (extra < span.len as usize).then_some(span.row + extra)
     }
 
     pub fn get(&self, counter: usize) -> UBig {
@@ -62,9 +66,9 @@ impl Layer {
         self.planes.retain(|plane| plane.len() >= room);
         self.planes.truncate(planes);
         while self.planes.len() < planes {
-            // Layers grow from step to step, and fresh memory is slow.
-            let room = room.saturating_add(room / 8);
-            require(self.bytes().saturating_add(room.saturating_mul(8 * (planes - self.planes.len()))))?;
+            let room = room.saturating_add(room / SPARE_DIVISOR);
+            let missing_planes = planes - self.planes.len();
+            require(self.bytes().saturating_add(room.saturating_mul(size_of::<u64>() * missing_planes)))?;
             self.planes.push(Buffer::zeroed(room)?);
         }
         Ok(())
@@ -75,23 +79,28 @@ impl Layer {
         if self.bits < u64::BITS - 1 {
             return Ok(());
         }
-        (1..self.planes.len()).for_each(|plane| self.carry_into(plane));
+        for plane in 1..self.planes.len() {
+            self.carry_into(plane);
+        }
         let top = &self.planes[self.planes.len() - 1];
         self.bits = u64::BITS - top[..self.len].iter().fold(0, |all, digit| all | digit).leading_zeros();
         if self.bits > LONGEST_TOP {
-            require(self.bytes() + 8 * top.len())?;
+            require(self.bytes() + size_of_val(&top[..]))?;
             self.planes.push(Buffer::zeroed(top.len())?);
             self.carry_into(self.planes.len() - 1);
             self.bits = 0;
         }
-        self.bits = self.bits.max(if self.planes.len() > 1 { DIGIT_BITS as u32 } else { 0 });
+        if self.planes.len() > 1 {
+            self.bits = self.bits.max(DIGIT_BITS as u32);
+        }
         Ok(())
     }
 
     fn carry_into(&mut self, plane: usize) {
         let (lower, higher) = self.planes.split_at_mut(plane);
         for (low, high) in lower[plane - 1][..self.len].iter_mut().zip(higher[0].iter_mut()) {
-            (*low, *high) = (*low & ((1 << DIGIT_BITS) - 1), *high + (*low >> DIGIT_BITS));
+            *high += *low >> DIGIT_BITS;
+            *low &= (1 << DIGIT_BITS) - 1;
         }
     }
 }
