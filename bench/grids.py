@@ -22,7 +22,9 @@ from harness import ROOT
 Grid = NDArray[Any]
 Mask = NDArray[np.bool_]
 
-IMAGE, VOLUME, BOARD = (4096, 4096), (256, 256, 256), (500, 500)
+IMAGE = (4096, 4096)
+VOLUME = (256, 256, 256)
+BOARD = (500, 500)
 CACHE = ROOT / "target" / "bench"
 
 

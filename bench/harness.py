@@ -115,9 +115,14 @@ def fault(answer: object, expected: object) -> str | None:
     return None if answer == expected else f"{reprlib.repr(answer)} for {reprlib.repr(expected)}"
 
 
+def ensure(name: str, holds: bool, otherwise: str | None) -> None:
+    if not holds:
+        raise WrongAnswerError(f"{name}: omino is wrong: {otherwise}")
+
+
 def require(name: str, answer: object, expected: object) -> None:
-    if wrong := fault(answer, expected):
-        raise WrongAnswerError(f"{name}: omino is wrong: {wrong}")
+    wrong = fault(answer, expected)
+    ensure(name, wrong is None, wrong)
 
 
 def check(contestant: Contestant, expected: object) -> Result:
@@ -135,9 +140,9 @@ def race(case: Case, seconds: float) -> Outcome | Absent:
     """
     if isinstance(case.omino, Absent):
         return case.omino
-    field, checked = {"omino": case.omino}, {"omino": check(case.omino, case.expected)}
-    if checked["omino"].fault:
-        raise WrongAnswerError(f"{case.name}: omino is wrong: {checked['omino'].fault}")
+    field = {"omino": case.omino}
+    checked = {"omino": check(case.omino, case.expected)}
+    ensure(case.name, checked["omino"].fault is None, checked["omino"].fault)
     for peer in case.peers:
         if not isinstance(peer.contestant, Absent):
             field[peer.name] = peer.contestant
@@ -145,7 +150,9 @@ def race(case: Case, seconds: float) -> Outcome | Absent:
 
     times: dict[str, list[float]] = {name: [] for name in field}
     spent = {name: result.seconds for name, result in checked.items()}
-    order, rounds, deadline = list(field), 0, time.perf_counter() + seconds
+    order = list(field)
+    rounds = 0
+    deadline = time.perf_counter() + seconds
     while order and (rounds < LEAST_ROUNDS or time.perf_counter() < deadline):
         order = [name for name in reversed(order) if spent[name] < seconds / 2]
         for name in order:

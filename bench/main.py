@@ -15,10 +15,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import suites
-from harness import ROOT, Bench, WrongAnswerError, race
-from table import around, has_rows, table, write
-
-PAGE = ROOT / "docs" / "performance.md"
+from against import compare
+from harness import Bench, WrongAnswerError, race
+from table import has_rows, table
 
 
 def arguments() -> argparse.Namespace:
@@ -26,18 +25,14 @@ def arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser("bench/run", description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"any of: {', '.join(known)} (default: all)")
     parser.add_argument("--seconds", type=float, default=2.0, help="time to spend on each case (default: 2)")
-    either = parser.add_mutually_exclusive_group()
-    either.add_argument("--only", default="", metavar="TEXT", help="run only the cases with TEXT in their name")
-    either.add_argument("--write", action="store_true", help="replace the suites' tables in docs/performance.md")
+    parser.add_argument("--only", default="", metavar="TEXT", help="run only the cases with TEXT in their name")
+    parser.add_argument("--against", type=Path, metavar="FOLDER", help="race another checkout of omino, not the peers")
     args = parser.parse_args()
     args.suites = args.suites or known
     if unknown := [name for name in args.suites if name not in known]:
         parser.error(f"no suite is called {', '.join(unknown)}; there are: {', '.join(known)}")
-    try:
-        for name in args.suites if args.write else []:
-            around(PAGE, name)
-    except LookupError as error:
-        parser.error(str(error))
+    if args.against and not (args.against / "Cargo.toml").is_file():
+        parser.error(f"{args.against} is not a checkout of omino")
     return args
 
 
@@ -50,13 +45,16 @@ def report(suite: str, bench: Bench, seconds: float) -> Iterable[str]:
     return table(races, whole=not bench.only)
 
 
-def run(suite: str, only: str, seconds: float) -> list[str]:
+def run(suite: str, args: argparse.Namespace) -> list[str]:
     """Prints the suite's table as it grows, and gives its lines."""
     print(f"### {suite}\n")
     lines = []
     with tempfile.TemporaryDirectory(prefix="omino-bench-") as scratch:
-        bench = Bench(Path(scratch), only)
-        for line in report(suite, bench, seconds):
+        if args.against:
+            source = compare(suite, args.against.resolve(), args.only, args.seconds)
+        else:
+            source = report(suite, Bench(Path(scratch), args.only), args.seconds)
+        for line in source:
             print(line, flush=True)
             lines.append(line)
     print()
@@ -68,12 +66,10 @@ def main() -> None:
     any_case = False
     for suite in args.suites:
         try:
-            lines = run(suite, args.only, args.seconds)
+            lines = run(suite, args)
         except WrongAnswerError as error:
             sys.exit(f"error: {error}")
         any_case |= has_rows(lines)
-        if args.write:
-            write(PAGE, suite, lines)
     if not any_case:
         sys.exit(f"error: no case has {args.only!r} in its name")
 

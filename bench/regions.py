@@ -10,7 +10,7 @@ from scipy import ndimage
 
 from contestants import Process
 from grids import Grid
-from harness import THREADS, WrongAnswerError, omino_binary
+from harness import THREADS, ensure, omino_binary
 
 Region = dict[str, Any]
 
@@ -21,30 +21,26 @@ def best_command(file: Path, *options: str | Path) -> Process:
     )
 
 
-def require(case: str, holds: bool, fault: str) -> None:
-    if not holds:
-        raise WrongAnswerError(f"{case}: omino is wrong: {fault}")
-
-
 def check_region(case: str, grid: Grid, size: int, region: Region, edge_cost: float = 0) -> None:
     """Raises unless the region has `size` joined cells, and its sum, score and proof agree with the grid."""
     cells = np.array(region["cells"])
-    require(case, bool(((cells >= 0) & (cells < grid.shape)).all()), "a cell is outside the grid")
+    ensure(case, bool(((cells >= 0) & (cells < grid.shape)).all()), "a cell is outside the grid")
     mask = np.zeros(np.ptp(cells, axis=0) + 3, bool)
     mask[tuple((cells - cells.min(axis=0) + 1).T)] = True
-    require(case, len(cells) == mask.sum() == size, f"{mask.sum()} cells for {size}")
-    require(case, ndimage.label(mask)[1] == 1, "the region is not connected")
+    ensure(case, len(cells) == mask.sum() == size, f"{mask.sum()} cells for {size}")
+    ensure(case, ndimage.label(mask)[1] == 1, "the region is not connected")
 
     values = grid[tuple(cells.T)].astype(np.float64)
     total = math.fsum(values)
     cost = edge_cost * sum(np.count_nonzero(np.diff(mask, axis=axis)) for axis in (0, 1))
     exact = grid.dtype.kind != "f" and edge_cost == 0
     slack = 0 if exact else 1e-7 * (np.abs(values).sum() + cost)
-    score, bound = region["score"], region["bound"]
-    require(case, abs(region["sum"] - total) <= slack, f"sum {region['sum']} for {total}")
-    require(case, abs(score - (total - cost)) <= slack, f"score {score} for {total - cost}")
-    require(case, bound >= score, f"bound {bound} is below score {score}")
-    require(case, not region["proven"] or bound - score <= slack, f"proven, but {score} is short of {bound}")
+    score = region["score"]
+    bound = region["bound"]
+    ensure(case, abs(region["sum"] - total) <= slack, f"sum {region['sum']} for {total}")
+    ensure(case, abs(score - (total - cost)) <= slack, f"score {score} for {total - cost}")
+    ensure(case, bound >= score, f"bound {bound} is below score {score}")
+    ensure(case, not region["proven"] or bound - score <= slack, f"proven, but {score} is short of {bound}")
 
 
 def gap(score: float, bound: float) -> float:

@@ -1,10 +1,9 @@
-"""The Markdown table of results, and its place in the docs."""
+"""The Markdown table of results."""
 
 import statistics
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
-from pathlib import Path
 
 from contestants import Absent
 from harness import Case, Group, Outcome, Result
@@ -77,8 +76,16 @@ def figures(result: Result) -> str:
 
 
 def duration(seconds: float) -> str:
-    scale, unit = (1e6, "µs") if seconds < 1e-3 else (1e3, "ms") if seconds < 1 else (1, "s")
-    return f"{seconds * scale:.{2 if seconds * scale < 10 else 1 if seconds * scale < 100 else 0}f} {unit}"
+    if seconds < 1e-3:
+        return f"{three_digits(seconds * 1e6)} µs"
+    if seconds < 1:
+        return f"{three_digits(seconds * 1e3)} ms"
+    return f"{three_digits(seconds)} s"
+
+
+def three_digits(number: float) -> str:
+    decimals = 2 if number < 10 else 1 if number < 100 else 0
+    return f"{number:.{decimals}f}"
 
 
 def megabytes(size: int) -> str:
@@ -95,18 +102,3 @@ def goal(target: float, ratio: float | None) -> str:
 
 def verdict(met: bool | None) -> str:
     return {True: " met", False: " **missed**", None: " not judged"}[met]
-
-
-def around(page: Path, suite: str) -> tuple[str, str]:
-    """The page's text before and after the suite's table, with the markers."""
-    opening, closing = f"<!-- bench {suite} -->", f"<!-- /bench {suite} -->"
-    before, _, rest = page.read_text("utf-8").partition(opening)
-    _, found, after = rest.partition(closing)
-    if not found:
-        raise LookupError(f"{page} needs the lines {opening} and {closing}")
-    return before + opening, closing + after
-
-
-def write(page: Path, suite: str, lines: list[str]) -> None:
-    before, after = around(page, suite)
-    page.write_text("\n".join([before, "", *lines, "", after]), "utf-8")

@@ -1,4 +1,5 @@
 """One module for each suite. Each has `cases(bench: Bench) -> Iterator[Case]`.
 
-A suite that is more than a race has `report(bench: Bench) -> Iterator[str]` instead: the lines of its own tables.
+A suite that is more than a race also has `report(bench: Bench) -> Iterator[str]`: the lines of its own tables. Its
+cases then serve only `--against`, and need no peers.
 """

@@ -11,14 +11,16 @@ import numpy as np
 
 import grids
 from contestants import Absent, Process, baseline
-from harness import ROOT, Bench
-from regions import Region, best_command, check_region, gap, percent, require
+from harness import ROOT, Bench, Case, ensure
+from regions import Region, best_command, check_region, gap, percent
 from table import duration, goal, heading, line, times, verdict
 
-PROOF_SECONDS, EQUAL_SECONDS = 10, 4
+PROOF_SECONDS = 10
+EQUAL_SECONDS = 4
 # With a wider gap than this after EQUAL_SECONDS, the baseline is not given PROOF_SECONDS.
 HOPELESS_GAP = 0.002
-ONCE_SECONDS, ROUNDS = 0.5, 3
+ONCE_SECONDS = 0.5
+ROUNDS = 3
 MEAN_TARGET = 1.5
 GAP_TARGETS = {("rand500", 1000): 0.003, ("spikes", 200): 0.3, ("spikes", 1000): 0.3}
 GAP_AIMS = {("rand500", 500): 0, ("spikes", 200): 0.05, ("spikes", 1000): 0.05}
@@ -39,6 +41,10 @@ class Known:
     def name(self) -> str:
         return f"{self.grid}, k={self.size}"
 
+    def agrees_with(self, output: str) -> bool:
+        region = json.loads(output)["regions"][0]
+        return bool(region["bound"] >= self.found and region["sum"] <= self.bound)
+
 
 @dataclass(frozen=True)
 class Run:
@@ -56,13 +62,25 @@ class Run:
         return [f"{self.sum:,}", "proven" if self.proven else percent(self.gap), duration(self.seconds)]
 
 
-def report(bench: Bench) -> Iterator[str]:
+def known_cases(bench: Bench) -> list[Known]:
     known = [Known(**case) for case in json.loads((ROOT / "bench" / "best_cases.json").read_text())]
+    return [case for case in known if bench.wants(case.name)]
+
+
+def cases(bench: Bench) -> Iterator[Case]:
+    """Those with a known optimum, each to its proof."""
+    for case in known_cases(bench):
+        if case.found == case.bound:
+            process = best_command(text_file(bench, case), f"--size={case.size}", f"--time-limit={PROOF_SECONDS}")
+            yield Case(case.name, True, replace(process, read=case.agrees_with))
+
+
+def report(bench: Bench) -> Iterator[str]:
     ratios: list[float | None] = []
     unproven: list[tuple[Known, Run | Absent]] = []
 
     yield from heading("Proven by the baseline", "Sum", "omino", "Baseline", "Ratio", "Target")
-    for case in (case for case in known if bench.wants(case.name)):
+    for case in known_cases(bench):
         peer = baseline_proof_or_attempt(bench, case)
         if isinstance(peer, Absent) or not peer.proven:
             unproven.append((case, peer))
@@ -111,8 +129,8 @@ def run_omino(bench: Bench, case: Known, limit: int) -> Run:
     region: Region = answer["regions"][0]
     check_region(case.name, grids.weights(case.grid), case.size, region)
     # A proven sum equals its bound, so this also catches a proof below `found`.
-    require(case.name, region["bound"] >= case.found, f"bound {region['bound']}, but a region has {case.found}")
-    require(case.name, region["sum"] <= case.bound, f"sum {region['sum']} beats the known bound {case.bound}")
+    ensure(case.name, region["bound"] >= case.found, f"bound {region['bound']}, but a region has {case.found}")
+    ensure(case.name, region["sum"] <= case.bound, f"sum {region['sum']} beats the known bound {case.bound}")
     return Run(process, trial.seconds, region["sum"], region["bound"], region["proven"])
 
 

@@ -12,7 +12,9 @@ from contestants import Call
 from grids import Grid
 from harness import Bench, Case, Peer
 
-SIDE, SIZE, BATCH = 16, 4, 200
+SIDE = 16
+SIZE = 4
+BATCH = 200
 Region = frozenset[tuple[int, int]]
 
 

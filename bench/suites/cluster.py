@@ -6,6 +6,7 @@ import time
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,20 +19,39 @@ from scipy import ndimage
 
 import grids
 import omino.dask
-from contestants import peak_resident
+from contestants import Call, peak_resident
 from grids import Grid, Mask
-from harness import Bench, require
+from harness import Bench, Case, require
 from table import duration, goal, heading, line, megabytes, times, verdict
 
-WORKERS, WORKER_BYTES = 2, 512_000_000
-CHUNK, LEAST_RATIO, MOST_GROWTH = 2048, 20, 12
-BLOCK, BLOCKS = 96, 11
+WORKERS = 2
+WORKER_BYTES = 512_000_000
+CHUNK = 2048
+LEAST_RATIO = 20
+MOST_GROWTH = 12
+BLOCK = 96
+BLOCKS = 11
+RACED = ["coins", "page"]
+
+
+def cases(bench: Bench) -> Iterator[Case]:
+    """The same graphs on threads, since two clusters would disturb each other."""
+    for name in filter(bench.wants, RACED):
+        mask = grids.tiled(grids.mask(name), (4 * CHUNK, 4 * CHUNK))
+        for side in (CHUNK, CHUNK // 8):
+            chunks = da.from_array(mask, chunks=side)
+            yield Case(f"{name}, chunks of {side}", ndimage.label(mask)[1], Call(partial(last_label, chunks)))
+
+
+def last_label(chunks: da.Array) -> int:
+    labels, _ = omino.dask.label(chunks)
+    return int(labels.max().compute(scheduler="threads", num_workers=WORKERS))
 
 
 def report(bench: Bench) -> Iterator[str]:
     warnings.filterwarnings("ignore", "Sending large graph")
     yield from heading("Mask", "omino", "dask-image", "Plain pass", "Ratio", "Target")
-    for name in filter(bench.wants, ("coins", "page")):
+    for name in filter(bench.wants, RACED):
         with local_cluster("auto"):
             yield race(name)
     yield ""
@@ -70,7 +90,8 @@ def on_workers(make: Callable[[], da.Array], rounds: int = 1) -> tuple[float, da
     def known_tasks() -> int:
         return int(get_client().run_on_scheduler(lambda dask_scheduler: len(dask_scheduler.tasks)))
 
-    before, rounds_so_far = known_tasks(), []
+    before = known_tasks()
+    rounds_so_far = []
     while True:
         seconds, array = timed(persist)
         rounds_so_far.append(seconds)
@@ -113,8 +134,10 @@ def stored(path: Path, cells: Grid, shape: tuple[int, ...], side: int) -> da.Arr
 
 
 def zarr_to_zarr(bench: Bench, client: Client) -> str:
-    cells, shape = block(), (BLOCK * BLOCKS,) * 3
-    volume, target = stored(bench.scratch / "mask.zarr", cells, shape, 176), bench.scratch / "labels.zarr"
+    cells = block()
+    shape = (BLOCK * BLOCKS,) * 3
+    volume = stored(bench.scratch / "mask.zarr", cells, shape, 176)
+    target = bench.scratch / "labels.zarr"
     seconds, _ = timed(lambda: omino.dask.label(volume)[0].to_zarr(target))
     peak = max(client.run(peak_resident).values())
     labels = zarr.open_array(target)
@@ -144,7 +167,8 @@ def checker(cells: Mask) -> Callable[..., Grid]:
 
 
 def growth(bench: Bench) -> str:
-    cells, seconds = block(), []
+    cells = block()
+    seconds = []
     # The first run also starts the workers' imports.
     for depth in (6, 3, 30):
         volume = stored(bench.scratch / f"{depth}.zarr", cells, (64 * depth, 384, 384), 64)

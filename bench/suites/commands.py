@@ -15,10 +15,12 @@ from scipy import ndimage
 import grids
 from contestants import Process
 from grids import Grid, Mask
-from harness import THREADS, Bench, omino_binary, require
+from harness import THREADS, Bench, Case, omino_binary, require
 from table import duration, heading, line, megabytes, verdict
 
-SIDE, MOST_GROWTH, ROUNDS = 600, 15, 3
+SIDE = 600
+MOST_GROWTH = 15
+ROUNDS = 3
 # A process, and the answer that it must give.
 Job = tuple[Process, object]
 
@@ -68,7 +70,8 @@ class Jobs:
         return self.run(f"best {region} --json", self.saved(heights), read=read), [(5000 * size**2, True)]
 
     def top(self) -> Job:
-        heights, count = self.heights[:SIDE, :SIDE], 50 * self.scale
+        heights = self.heights[:SIDE, :SIDE]
+        count = 50 * self.scale
         process = self.run(
             f"best --size 1 --top {count} --json",
             self.saved(heights),
@@ -119,7 +122,8 @@ class Jobs:
         return Process([omino_binary(), "judge", "boj-14500", "--quiet"], source, int), 4000
 
     def check(self) -> Job:
-        count, omino = 50 * self.scale, omino_binary()
+        count = 50 * self.scale
+        omino = omino_binary()
         argv = [omino, "check", "boj-2630", "--json", f"--random={count}", "--", omino, "judge", "boj-2630"]
         return Process([str(word) for word in argv], read=lambda out: json.loads(out)["random"]), count
 
@@ -159,6 +163,13 @@ COMMANDS: dict[str, Callable[[Jobs], Job]] = {
     "judge": Jobs.judge,
     "check": Jobs.check,
 }
+
+
+def cases(bench: Bench) -> Iterator[Case]:
+    jobs = Jobs(bench.scratch, 10)
+    for name in filter(bench.wants, COMMANDS):
+        process, expected = COMMANDS[name](jobs)
+        yield Case(name, expected, process)
 
 
 def report(bench: Bench) -> Iterator[str]:

@@ -76,7 +76,8 @@ def inclusion_and_samples(bench: Bench) -> Iterator[Case]:
         for mask, sample in zip(masks, output.splitlines(), strict=True):
             mask[tuple(np.transpose(json.loads(sample)["cells"]))] = True
         right = sum(mask.sum() == size and mask[is_s].sum() >= least and ndimage.label(mask)[1] == 1 for mask in masks)
-        shares, drawn = {cell: regions / count for cell, regions in HOLDING.items()}, masks.mean(axis=0)
+        shares = {cell: regions / count for cell, regions in HOLDING.items()}
+        drawn = masks.mean(axis=0)
         return right, [
             cell for cell, p in shares.items() if abs(drawn[cell] - p) > 5 * math.sqrt(p * (1 - p) / SAMPLES)
         ]

@@ -42,7 +42,8 @@ def cases(bench: Bench) -> Iterator[Case]:
 
 def blocky(rng: np.random.Generator) -> Cells:
     """Uniform blocks of every size: each level draws new values in half of the blocks that the last one cut."""
-    paper, cut = np.zeros((1, 1), np.int64), np.ones((1, 1), bool)
+    paper = np.zeros((1, 1), np.int64)
+    cut = np.ones((1, 1), bool)
     while len(paper) < PAPER_SIDE:
         paper, cut = (level.repeat(3, 0).repeat(3, 1) for level in (paper, cut))
         paper = np.where(cut, rng.integers(-1, 2, paper.shape), paper)

@@ -13,18 +13,31 @@ import grids
 import omino
 from contestants import Call, Trial
 from grids import IMAGE, Grid, Mask
-from harness import THREADS, Bench, require
+from harness import THREADS, Bench, Case, require
 from suites.fill import by_labels
 from table import duration, heading, line, megabytes, verdict
 
-MOST_BYTES_A_CELL, MOST_GROWTH, ROUNDS = 1, 12, 5
+MOST_BYTES_A_CELL = 1
+MOST_GROWTH = 12
+ROUNDS = 5
 SIDES = IMAGE[0], round(IMAGE[0] * 10**0.5)
+GROWN = ["blobs", "coins", "noise41", "spiral"]
 # Each operation, what its result is checked by, and the bytes of that result.
 OPERATIONS: dict[str, tuple[Callable[..., Any], Callable[[Any], int], Callable[[Any], int]]] = {
     "fill": (omino.fill, np.count_nonzero, lambda filled: filled.nbytes),
     "label": (omino.label, lambda result: result[1], lambda result: result[0].nbytes),
     "measure": (omino.measure, lambda table: len(table["size"]), lambda table: sum(c.nbytes for c in table.values())),
 }
+
+
+def cases(bench: Bench) -> Iterator[Case]:
+    for name in GROWN:
+        for operation, (function, total, _) in OPERATIONS.items():
+            if bench.wants(title := f"{operation} {name}"):
+                mask = grown(name, SIDES[-1])
+                yield Case(
+                    title, expected_total(operation, mask), Call(partial(function, mask, threads=THREADS), total)
+                )
 
 
 def report(bench: Bench) -> Iterator[str]:
@@ -34,7 +47,7 @@ def report(bench: Bench) -> Iterator[str]:
             yield memory(name)
     yield ""
     yield from heading("Ten times the cells", *(f"{side}x{side}" for side in SIDES), "Growth", "Target")
-    for name in ("blobs", "coins", "noise41", "spiral"):
+    for name in GROWN:
         if bench.wants(f"growth {name}"):
             yield from growth(name)
     yield ""
@@ -43,19 +56,26 @@ def report(bench: Bench) -> Iterator[str]:
         yield from huge()
 
 
-def checked(operation: str, mask: Mask) -> tuple[Call, int | None]:
-    """The call, once it has given the right answer, and its peak memory beyond its result."""
+def grown(name: str, side: int) -> Mask:
+    return grids.spiral(side) if name == "spiral" else grids.tiled(grids.mask(name), (side, side))
 
+
+def expected_total(operation: str, mask: Mask) -> int:
     def by_scipy() -> Grid:
         filled = by_labels(lambda background: ndimage.label(background)[0], mask)
         return np.array([np.count_nonzero(filled), ndimage.label(mask)[1]])
 
     filled, regions = grids.cached(f"totals-{grids.digest(mask)}", by_scipy)
+    return int(filled if operation == "fill" else regions)
+
+
+def checked(operation: str, mask: Mask) -> tuple[Call, int | None]:
+    """The call, once it has given the right answer, and its peak memory beyond its result."""
     function, total, size = OPERATIONS[operation]
     call = Call(partial(function, mask, threads=THREADS))
     call.seconds()
     trial = call.trial()
-    require(operation, total(trial.answer), filled if operation == "fill" else regions)
+    require(operation, total(trial.answer), expected_total(operation, mask))
     return call, None if trial.peak_bytes is None else max(trial.peak_bytes - size(trial.answer), 0)
 
 
@@ -69,7 +89,7 @@ def memory(name: str) -> str:
 
 
 def growth(name: str) -> Iterator[str]:
-    masks = [grids.spiral(side) if name == "spiral" else grids.tiled(grids.mask(name), (side, side)) for side in SIDES]
+    masks = [grown(name, side) for side in SIDES]
     for operation in OPERATIONS:
         calls = [checked(operation, mask)[0] for mask in masks]
         rounds = [[call.seconds() for call in calls] for _ in range(ROUNDS)]
@@ -80,7 +100,10 @@ def growth(name: str) -> Iterator[str]:
 
 def huge() -> Iterator[str]:
     """Square rings in a lattice. The background between them is one region of more than 2^32 cells."""
-    tiles, pitch, start, side = 65, 1025, 400, 100
+    tiles = 65
+    pitch = 1025
+    start = 400
+    side = 100
     if os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") < 12e9:
         yield line("not run: needs 12 GB of memory", "", "")
         return

@@ -1,12 +1,16 @@
 """Site selection: against a MILP solver, on a real elevation grid, and on a large raster."""
 
 import itertools
+import json
 import math
 import statistics
 import subprocess
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
+from operator import attrgetter
+from pathlib import Path
 from typing import Any
 
 import highspy
@@ -22,27 +26,60 @@ import grids
 import omino
 from contestants import Absent, Call
 from grids import Grid
-from harness import THREADS, Bench
-from regions import best_command, check_region, gap, percent, require
+from harness import THREADS, Bench, Case, ensure
+from regions import best_command, check_region, gap, percent
 from table import duration, goal, heading, line, megabytes, times, verdict
 
 HIGHS_SECONDS = 20
+HIGHS_TARGET = 400
+# A grid, the side of its top left corner that is used, and the size.
+HIGHS_CASES = [
+    ("rand20", 10, 10),
+    ("rand20", 20, 10),
+    ("rand20", 20, 20),
+    ("rand50", 50, 10),
+    ("dem", 20, 20),
+    ("smooth", 20, 20),
+    ("spikes", 20, 10),
+]
 DEM = "spdata_dem.tif"
-LARGE, LARGE_SIZE = (5000, 5000), 10_000
+THREE_SITES = ["--area=5ha", "--top=3", "--min-distance=500m", "--compactness=0.5"]
+LARGE = (5000, 5000)
+LARGE_SIZE = 10_000
 # The default time limit, and the tenth by which it may be passed.
 LARGE_SECONDS = 33
 
 
+def cases(bench: Bench) -> Iterator[Case]:
+    for grid_name, side, size in HIGHS_CASES:
+        solve = partial(omino.best, corner(grid_name, side), size, threads=THREADS)
+        yield Case(highs_case_name(grid_name, side, size), True, Call(solve, attrgetter("proven")))
+    if not isinstance(file := grids.real_file(DEM), Absent):
+        process = replace(best_command(file, *THREE_SITES), read=lambda out: len(json.loads(out)["regions"]))
+        yield Case(f"{DEM}, three 5 ha sites", 3, process)
+    if bench.wants(name := f"5000x5000, k={LARGE_SIZE}"):
+        process = best_command(smooth_file(bench)[1], f"--size={LARGE_SIZE}")
+        yield Case(name, LARGE_SIZE, replace(process, read=lambda out: len(json.loads(out)["regions"][0]["cells"])))
+
+
 def report(bench: Bench) -> Iterator[str]:
-    cases: dict[str, Callable[[str], list[str]]] = {
-        "rand50, k=10, against HiGHS": against_highs,
+    rows: dict[str, Callable[[str], list[str]]] = {
+        **{highs_case_name(*case): partial(against_highs, *case) for case in HIGHS_CASES},
         f"{DEM}, three 5 ha sites": partial(three_sites, bench),
         "5000x5000, k=10000, default limits": partial(large_raster, bench, 3 * 10**9, []),
         "5000x5000, k=10000, memory limit 1GiB": partial(large_raster, bench, 2**30, ["--memory-limit=1GiB"]),
     }
     yield from heading("Case", "omino", "Beside", "Target")
-    for name in filter(bench.wants, cases):
-        yield line(name, *cases[name](name))
+    for name in filter(bench.wants, rows):
+        yield line(name, *rows[name](name))
+
+
+def highs_case_name(grid_name: str, side: int, size: int) -> str:
+    return f"{grid_name}, {side}x{side}, k={size}, against HiGHS"
+
+
+def corner(grid_name: str, side: int) -> Grid:
+    return np.ascontiguousarray(grids.weights(grid_name)[:side, :side])
 
 
 def flow_model(grid: Grid, size: int) -> highspy.HighsLp:
@@ -54,7 +91,8 @@ def flow_model(grid: Grid, size: int) -> highspy.HighsLp:
     near = np.concatenate([index[:, :-1].ravel(), index[:-1].ravel()])
     far = np.concatenate([index[:, 1:].ravel(), index[1:].ravel()])
     cell = sparse.identity(grid.size, format="csc")
-    leaving, entering = cell[:, np.concatenate([near, far])], cell[:, np.concatenate([far, near])]
+    leaving = cell[:, np.concatenate([near, far])]
+    entering = cell[:, np.concatenate([far, near])]
     cells, arcs = leaving.shape
     every = sparse.csc_matrix(np.ones((1, cells)))
     constraints = [
@@ -75,9 +113,12 @@ def flow_model(grid: Grid, size: int) -> highspy.HighsLp:
     model.col_cost_ = np.concatenate([grid.ravel(), np.zeros(cells + arcs)])
     model.col_lower_ = np.zeros(2 * cells + arcs)
     model.col_upper_ = np.repeat([1.0, size - 1], [2 * cells, arcs])
-    model.row_lower_, model.row_upper_ = np.repeat(lower, heights), np.repeat(upper, heights)
+    model.row_lower_ = np.repeat(lower, heights)
+    model.row_upper_ = np.repeat(upper, heights)
     model.integrality_ = [highspy.HighsVarType.kInteger] * (2 * cells) + [highspy.HighsVarType.kContinuous] * arcs
-    model.a_matrix_.start_, model.a_matrix_.index_, model.a_matrix_.value_ = matrix.indptr, matrix.indices, matrix.data
+    model.a_matrix_.start_ = matrix.indptr
+    model.a_matrix_.index_ = matrix.indices
+    model.a_matrix_.value_ = matrix.data
     return model
 
 
@@ -99,22 +140,23 @@ def solve_by_highs(grid: Grid, size: int) -> tuple[float, float | None, float]:
     return seconds, round(found) if math.isfinite(found) else None, info.mip_dual_bound
 
 
-def against_highs(name: str) -> list[str]:
-    grid, size, optimum = grids.weights("rand50"), 10, 8979
+def against_highs(grid_name: str, side: int, size: int, name: str) -> list[str]:
+    grid = corner(grid_name, side)
     solve = partial(omino.best, grid, size, threads=THREADS)
     region = solve()
     check_region(name, grid, size, vars(region))
-    require(name, region.proven and region.sum == optimum, f"no proof of {optimum}")
+    ensure(name, region.proven, "no proof")
     ours = statistics.median(Call(solve).seconds() for _ in range(9))
 
     seconds, found, bound = solve_by_highs(grid, size)
+    ensure(name, found is None or found <= region.sum, f"HiGHS found {found}")
     ratio = seconds / ours
     if found is not None and bound - found < 1:
         peer = f"HiGHS proves {found:,} in {duration(seconds)}: {times(ratio)}"
     else:
         reached = "no region" if found is None else f"{found:,}"
         peer = f"HiGHS stopped at {duration(seconds)} with {reached}, bound {bound:,.0f}: at least {times(ratio)}"
-    return [f"proves {optimum:,} in {duration(ours)}", peer, goal(400, ratio)]
+    return [f"proves {region.sum:,} in {duration(ours)}", peer, goal(HIGHS_TARGET, ratio)]
 
 
 def best_block(grid: Grid, size: int, edge_cost: float) -> float:
@@ -138,24 +180,25 @@ def three_sites(bench: Bench, name: str) -> list[str]:
     if isinstance(file, Absent):
         return [f"not run: {file.reason}", "", ""]
     with rasterio.open(file) as raster:
-        grid, sides = raster.read(1, masked=True).astype(np.float64).filled(np.nan), raster.res[::-1]
-    size, edge_cost = math.ceil(50_000 / math.prod(sides)), 0.5 * float(np.nanstd(grid))
+        grid = raster.read(1, masked=True).astype(np.float64).filled(np.nan)
+        sides = raster.res[::-1]
+    size = math.ceil(50_000 / math.prod(sides))
+    edge_cost = 0.5 * float(np.nanstd(grid))
     tif, outlines, picture = (bench.scratch / f"sites.{kind}" for kind in ("tif", "geojson", "png"))
-    options = ["--area=5ha", "--top=3", "--min-distance=500m", "--compactness=0.5"]
-    trial = best_command(file, *options, "-o", tif, "-o", outlines, "--picture", picture).trial()
+    trial = best_command(file, *THREE_SITES, "-o", tif, "-o", outlines, "--picture", picture).trial()
     answer: Any = trial.answer
     sites = answer["regions"]
 
-    require(name, len(sites) == 3, f"{len(sites)} sites for 3")
-    require(name, all(path.is_file() for path in (tif, outlines, picture)), "an output is missing")
-    require(name, math.isclose(answer["edge_cost"], edge_cost, rel_tol=1e-4), f"the edge cost is not {edge_cost}")
+    ensure(name, len(sites) == 3, f"{len(sites)} sites for 3")
+    ensure(name, all(path.is_file() for path in (tif, outlines, picture)), "an output is missing")
+    ensure(name, math.isclose(answer["edge_cost"], edge_cost, rel_tol=1e-4), f"the edge cost is not {edge_cost}")
     for site in sites:
         check_region(name, grid, size, site, answer["edge_cost"])
     for one, other in itertools.combinations((np.multiply(site["cells"], sides) for site in sites), 2):
-        require(name, cdist(one, other).min() >= 500, "two sites are less than 500 m apart")
+        ensure(name, cdist(one, other).min() >= 500, "two sites are less than 500 m apart")
     block = best_block(grid, size, answer["edge_cost"])
     rounding = 1e-9 * abs(block)
-    require(name, sites[0]["bound"] >= block - rounding, f"a block scores {block}, above the bound")
+    ensure(name, sites[0]["bound"] >= block - rounding, f"a block scores {block}, above the bound")
 
     gaps = [gap(site["score"], site["bound"]) for site in sites]
     scores = ", ".join(f"{site['score']:,.0f} (gap {percent(share)})" for site, share in zip(sites, gaps, strict=True))
@@ -168,16 +211,22 @@ def smooth_raster() -> Grid:
     return np.asarray(500 + 120 * relief / relief.std(), np.float32)
 
 
-def large_raster(bench: Bench, most_bytes: int, options: list[str], name: str) -> list[str]:
+def smooth_file(bench: Bench) -> tuple[Grid, Path]:
     grid = grids.cached("smooth-5000-blur-24", smooth_raster)
     file = bench.scratch / "smooth.tif"
     tifffile.imwrite(file, grid)
+    return grid, file
+
+
+def large_raster(bench: Bench, most_bytes: int, options: list[str], name: str) -> list[str]:
+    grid, file = smooth_file(bench)
     try:
         trial = best_command(file, f"--size={LARGE_SIZE}", *options).trial()
     except subprocess.CalledProcessError as error:
         return [f"ended with status {error.returncode}", "", f"a region{verdict(False)}"]
     answer: Any = trial.answer
-    region, peak = answer["regions"][0], trial.peak_bytes
+    region = answer["regions"][0]
+    peak = trial.peak_bytes
     check_region(name, grid, LARGE_SIZE, region)
     state = "proven" if region["proven"] else f"gap {percent(gap(region['score'], region['bound']))}"
     memory = "" if peak is None else f", {megabytes(peak)}"

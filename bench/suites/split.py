@@ -29,8 +29,11 @@ def count_blocks(grid: Grid, tolerance: int) -> int:
 
 def by_numpy(grid: Grid, tolerance: int) -> int:
     """For a square whose side is a power of two, where each cut makes three more blocks."""
-    low, high, cuts = grid, grid, 0
+    low = grid
+    high = grid
+    cuts = 0
     while (side := len(low) // 2) > 0:
-        low, high = low.reshape(side, 2, side, 2).min((1, 3)), high.reshape(side, 2, side, 2).max((1, 3))
+        low = low.reshape(side, 2, side, 2).min((1, 3))
+        high = high.reshape(side, 2, side, 2).max((1, 3))
         cuts += int(np.count_nonzero(high - low > tolerance))
     return 1 + 3 * cuts

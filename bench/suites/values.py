@@ -92,26 +92,30 @@ def by_boxes(grid: Grid) -> Grid:
 
 
 def innermost(grid: Grid) -> Grid:
-    filled, least = grid.copy(), np.full(grid.shape, grid.size)
+    filled = grid.copy()
+    least = np.full(grid.shape, grid.size)
     for value, box in boxes(grid):
         framed, _ = ndimage.label(np.pad(grid[box] != value, 1, constant_values=True))
         sizes = np.bincount(framed.ravel())
         sizes[framed.flat[0]] = grid.size
         size = sizes[framed[(slice(1, -1),) * grid.ndim]]
         wins = (grid[box] == 0) & (size < least[box])
-        filled[box][wins], least[box][wins] = value, size[wins]
+        filled[box][wins] = value
+        least[box][wins] = size[wins]
     return filled
 
 
 def rings(values: Grid) -> tuple[Grid, Grid]:
     """A ring in each 8x8 block, of one of the values at random, and the same filled."""
-    solid, hole = np.pad(np.ones((6, 6), bool), 1), np.pad(np.ones((4, 4), bool), 2)
+    solid = np.pad(np.ones((6, 6), bool), 1)
+    hole = np.pad(np.ones((4, 4), bool), 2)
     blocks = default_rng(0).choice(values, [side // 8 for side in IMAGE])
     return np.kron(blocks, solid & ~hole), np.kron(blocks, solid)
 
 
 def rings_against(name: str, values: Grid, easier: str, easier_values: Grid) -> Case:
-    (grid, filled), (easy, easy_filled) = rings(values), rings(easier_values)
+    grid, filled = rings(values)
+    easy, easy_filled = rings(easier_values)
     peer = Peer(f"omino, {easier}", Call(partial(fill, easy)), expected=easy_filled)
     return Case(name, filled, Call(partial(fill, grid)), [peer], NO_SLOW_PATH)
 
