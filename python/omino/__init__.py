@@ -32,11 +32,12 @@ else:
     def __getattr__(name: str) -> object:
         if name == "dask":
             return import_module("omino.dask")
-        for module in ("_errors", "_best", "_count", "_fill", "_label", "_shapes", "_split") if name in __all__ else ():
-            names = vars(import_module(f"omino.{module}"))
-            if name in names:
-                globals()[name] = names[name]
-                return names[name]
+        if name in __all__:
+            for module in ("_errors", "_best", "_count", "_fill", "_label", "_shapes", "_split"):
+                names = vars(import_module(f"omino.{module}"))
+                if name in names:
+                    globals()[name] = names[name]
+                    return names[name]
         raise AttributeError(f"module 'omino' has no attribute {name!r}")
 
     def __dir__() -> list[str]:

@@ -15,6 +15,7 @@ from omino._input import CellValue, GridLike, Input
 
 # A region keeps the cells around it, to draw itself, if they are no more than this.
 MOST_KEPT_CELLS = 250_000
+# The cells that it keeps on each side of its box.
 MARGIN = 8
 
 
@@ -57,12 +58,18 @@ class Region:
 
     def _keep_surroundings(self, source: Input) -> "Region":
         top, left, bottom, right = self.bbox
-        self._grid_shape, self._corner = source.cells.shape, (max(top - MARGIN, 0), max(left - MARGIN, 0))
-        window = slice(self._corner[0], bottom + MARGIN), slice(self._corner[1], right + MARGIN)
+        self._grid_shape = source.cells.shape
+        self._corner = (max(top - MARGIN, 0), max(left - MARGIN, 0))
+        window = np.s_[self._corner[0] : bottom + MARGIN, self._corner[1] : right + MARGIN]
         cells = source.cells[window]
-        self._window_shape, self._nodata = cells.shape, source.nodata
-        self._cells = cells.copy() if cells.size <= MOST_KEPT_CELLS else None
-        self._masked = None if source.mask is None or self._cells is None else source.mask[window].copy()
+        self._window_shape = cells.shape
+        self._nodata = source.nodata
+        self._cells: NDArray[Any] | None = None
+        self._masked: NDArray[np.bool_] | None = None
+        if cells.size <= MOST_KEPT_CELLS:
+            self._cells = cells.copy()
+            if source.mask is not None:
+                self._masked = source.mask[window].copy()
         return self
 
     def mask(self) -> NDArray[np.bool_]:
@@ -191,10 +198,9 @@ def _search(
         raise TypeError("best adds up numbers, got a grid of symbols")
     if (size is None) == (shape is None):
         raise ValueError(f"give either size or shape, got size={size!r} and shape={shape!r}")
-    shapes = () if shape is None else shape if isinstance(shape, list | tuple) else [shape]
     options: dict[str, Any] = {
         "size": optional_whole("size", size, 1),
-        "shapes": [text("shape", shape, "text such as 'T', 'XX/X.' or '3x4'") for shape in shapes],
+        "shapes": _shapes(shape),
         "symmetry": symmetry_name(symmetry),
         "minimize": flag("minimize", minimize),
         "compactness": optional_amount("compactness", compactness),
@@ -212,3 +218,10 @@ def _search(
         elif region.timed_out:
             warnings.warn(f"time ran out after {len(regions)} regions", UnprovenWarning, stacklevel=3)
     return regions
+
+
+def _shapes(shape: str | Sequence[str] | None) -> list[str]:
+    if shape is None:
+        return []
+    given = shape if isinstance(shape, list | tuple) else [shape]
+    return [text("shape", each, "text such as 'T', 'XX/X.' or '3x4'") for each in given]

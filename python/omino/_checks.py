@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 
 LARGEST = 2**63 - 1
+# The native module's integers have 128 bits and a sign.
+INTEGER_END = 2**127
 
 
 def whole(name: str, value: Any, least: int = 0) -> int:
@@ -25,6 +27,11 @@ def optional_whole(name: str, value: Any, least: int = 0) -> int | None:
     return None if value is None else whole(name, value, least)
 
 
+def thread_count(value: Any) -> int:
+    """To the native module, 0 is one for each core."""
+    return 0 if value is None else whole("threads", value, 1)
+
+
 def index(name: str, value: Any, length: int) -> int:
     """A place among `length`. A negative one counts from the end."""
     place = whole(name, value, -length)
@@ -35,14 +42,17 @@ def index(name: str, value: Any, length: int) -> int:
 
 def axes(name: str, value: Any, ndim: int) -> list[int]:
     """One axis or several."""
-    several = isinstance(value, Iterable) and getattr(value, "ndim", 1) > 0
-    return sorted({index(f"an axis in {name}", axis, ndim) for axis in (value if several else [value])})
+    are_several = isinstance(value, Iterable) and getattr(value, "ndim", 1) > 0
+    given = value if are_several else [value]
+    return sorted({index(f"an axis in {name}", axis, ndim) for axis in given})
 
 
 def number(name: str, value: Any) -> int | float:
     """A plain int or float."""
     if isinstance(value, int | np.integer | np.bool_):
-        return int(value) if abs(int(value)) < 2**127 else math.inf if value > 0 else -math.inf
+        if abs(int(value)) < INTEGER_END:
+            return int(value)
+        return math.inf if value > 0 else -math.inf
     if isinstance(value, float | numbers.Real):
         return float(value)
     raise TypeError(f"{name} must be a number, got {value!r}")
@@ -51,7 +61,7 @@ def number(name: str, value: Any) -> int | float:
 def amount(name: str, value: Any) -> int | float:
     """A number from 0 up."""
     result = number(name, value)
-    if not result >= 0:
+    if result < 0 or math.isnan(result):
         raise ValueError(f"{name} must be at least 0, got {value}")
     return result
 

@@ -170,10 +170,12 @@ def _options(
     options: dict[str, Any] = {"sizes": _sizes(size), "time_limit": optional_amount("time_limit", time_limit)}
     # A helper, or a comprehension before Python 3.12, would add a frame and shift the line that a warning names.
     for name, quotas in (("at_least", at_least), ("at_most", at_most)):
-        if not (quotas is None or isinstance(quotas, Mapping)):
-            raise TypeError(f"{name} must map values to numbers of cells, as in {{'S': 4}}; got {quotas!r}")
         options[name] = []
-        for value, cells in quotas.items() if quotas else ():
+        if quotas is None:
+            continue
+        if not isinstance(quotas, Mapping):
+            raise TypeError(f"{name} must map values to numbers of cells, as in {{'S': 4}}; got {quotas!r}")
+        for value, cells in quotas.items():
             options[name].append((source.value(name, value), whole(f"{name}[{value!r}]", cells)))
     return options
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from omino import _native
 from omino._checks import axes, flag, index, optional_whole
-from omino._input import CellValue, GridLike, Input, require_output
+from omino._input import LARGEST_FLOAT16, CellValue, GridLike, Input, require_output
 
 
 def fill(
@@ -60,12 +60,16 @@ def fill(
     source = Input(grid, nodata, connectivity, threads, memory_limit, [value])
     options = fill_options(source, background, value, max_size, per_slice, wrap)
 
-    direct = None if out is None else _direct_output(source, require_output(out, source.cells.shape))
-    filled = np.empty_like(source.cells) if direct is None else direct
-    _native.fill(source, options, filled)
-    if out is not None and direct is None:
-        np.copyto(np.asarray(out), source.restore(filled))
-    result = source.restore(filled) if out is None else out
+    if out is None:
+        result = _filled_copy(source, options)
+    else:
+        result = require_output(out, source.cells.shape)
+        direct = _direct_output(source, result)
+        if direct is None:
+            np.copyto(np.asarray(result), _filled_copy(source, options))
+        else:
+            _native.fill(source, options, direct)
+
     if isinstance(grid, np.ma.MaskedArray) and result is not grid:
         if not isinstance(result, np.ma.MaskedArray):
             result = np.ma.MaskedArray(result, fill_value=grid.fill_value)
@@ -141,7 +145,7 @@ def fill_options(
     wrap: int | Iterable[int],
 ) -> dict[str, Any]:
     code = source.background(background)
-    is_mask = source.settle_bools(code)
+    is_mask = source.prepare_bools(code)
     return {
         "background": code,
         "value": 1 if is_mask and value is None else _fill_value(source, value),
@@ -152,24 +156,36 @@ def fill_options(
 
 
 def _fill_value(source: Input, value: CellValue | None) -> int | float | None:
-    code = None if value is None else source.value("value", value)
-    kind = source.dtype.char
-    if code is not None and ((kind == "?" and code not in (0, 1)) or (kind == "e" and 65504 < abs(code) < np.inf)):
+    """The native module checks the range of its own types, which bool and float16 are not."""
+    if value is None:
+        return None
+    code = source.value("value", value)
+    overflows_bool = source.dtype.char == "?" and code not in (0, 1)
+    overflows_float16 = source.dtype.char == "e" and LARGEST_FLOAT16 < abs(code) < np.inf
+    if overflows_bool or overflows_float16:
         raise ValueError(f"value must fit the grid's dtype {source.dtype}, got {value!r}")
     return code
+
+
+def _filled_copy(source: Input, options: dict[str, Any]) -> NDArray[Any]:
+    filled = np.empty_like(source.cells)
+    _native.fill(source, options, filled)
+    return source.restore(filled)
 
 
 def _direct_output(source: Input, out: NDArray[Any]) -> NDArray[Any] | None:
     """`out` as the native module can write to it, if it can."""
     expected = source.dtype if source.symbols is None else np.array(source.symbols, str).dtype
-    if out.dtype != expected and not (out.dtype.kind == "U" == expected.kind and np.can_cast(expected, out.dtype)):
+    holds_symbols = out.dtype.kind == "U" and expected.kind == "U" and np.can_cast(expected, out.dtype)
+    if out.dtype != expected and not holds_symbols:
         raise TypeError(f"out must have the grid's dtype {expected}, got {out.dtype}")
     plain = np.asarray(out).view(np.uint8) if expected.kind == "b" else np.asarray(out)
     if plain.dtype != source.cells.dtype or not (plain.flags.aligned and plain.flags.forc):
         return None
     if source.mask is not None and np.may_share_memory(plain, source.mask):
         return None
-    if (plain.ctypes.data, plain.strides) == (source.cells.ctypes.data, source.cells.strides):
+    if plain.ctypes.data == source.cells.ctypes.data and plain.strides == source.cells.strides:
+        # The native module fills in place when it gets one object twice.
         source.cells = plain
     elif np.may_share_memory(plain, source.cells):
         return None

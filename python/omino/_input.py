@@ -7,13 +7,19 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from omino._checks import number, optional_whole, whole
+from omino._checks import number, optional_whole, thread_count, whole
 
 GridLike: TypeAlias = ArrayLike | Sequence[str] | Sequence[Sequence[str]]
 CellValue: TypeAlias = int | float | str | np.generic
 
 NATIVE_DTYPES = frozenset(map(np.dtype, ["?", "u1", "u2", "u4", "u8", "i1", "i2", "i4", "i8", "f4", "f8"]))
 SHOWN_SYMBOLS = 12
+LARGEST_FLOAT16 = 65504
+LARGEST_UINT32 = 2**32 - 1
+# From `Input.value` up through an operation's options and the operation itself, to the user's line.
+USER_STACK_LEVEL = 4
+# Symbols are coded from 0, so no cell has this.
+ABSENT_SYMBOL = -1
 
 
 class Input:
@@ -23,6 +29,7 @@ class Input:
     sorted list `symbols`. `dtype` is what the user gave.
     """
 
+    # Pickles of `Blocks` hold these by name.
     __slots__ = ("cells", "connectivity", "dtype", "mask", "memory_limit", "nodata", "symbols", "threads")
 
     def __init__(
@@ -44,8 +51,8 @@ class Input:
             raise ValueError(f"a grid has 2 or 3 dimensions, got {cells.ndim} (shape {cells.shape})")
         self.cells: NDArray[Any] = cells.view(np.uint8) if cells.dtype.kind == "b" else cells
         self.nodata = None if nodata is None else self.value("nodata", nodata)
-        self.connectivity = None if connectivity is None else min(whole("connectivity", connectivity), 2**32 - 1)
-        self.threads = 0 if threads is None else whole("threads", threads, 1)
+        self.connectivity = None if connectivity is None else min(whole("connectivity", connectivity), LARGEST_UINT32)
+        self.threads = thread_count(threads)
         self.memory_limit = optional_whole("memory_limit", memory_limit, 1)
 
     def _to_array(self, grid: Any) -> NDArray[Any]:
@@ -65,17 +72,20 @@ class Input:
             cells = np.array(cells.tolist())
         if cells.dtype.kind in "UST":
             cells = _split_rows(np.array(cells.tolist(), str))
-            if cells.size and np.char.isdecimal(np.char.lstrip(cells, "-")).all():
-                cells = np.array([int(cell) for cell in cells.flat]).reshape(cells.shape)
-            else:
-                self.dtype = cells.dtype
-                extras = [symbol for symbol in extra_symbols if isinstance(symbol, str)]
-                self.symbols = sorted({*np.unique(cells).tolist(), *extras})
-                return np.searchsorted(self.symbols, cells).astype(np.min_scalar_type(len(self.symbols)))
+            are_integers = cells.size > 0 and np.char.isdecimal(np.char.lstrip(cells, "-")).all()
+            if not are_integers:
+                return self._to_codes(cells, extra_symbols)
+            cells = np.array([int(cell) for cell in cells.flat]).reshape(cells.shape)
         if cells.dtype.kind not in "biuf" or cells.dtype.itemsize > 8:
             raise TypeError(f"cells must be bool, integers or floats of up to 64 bits, or str; got {cells.dtype}")
         self.dtype = cells.dtype
         return cells.astype(np.float32 if cells.dtype.char == "e" else cells.dtype.newbyteorder("="))
+
+    def _to_codes(self, cells: NDArray[np.str_], extra_symbols: Sequence[object]) -> NDArray[Any]:
+        self.dtype = cells.dtype
+        extras = [symbol for symbol in extra_symbols if isinstance(symbol, str)]
+        self.symbols = sorted({*np.unique(cells).tolist(), *extras})
+        return np.searchsorted(self.symbols, cells).astype(np.min_scalar_type(len(self.symbols)))
 
     def with_exact_bools(self) -> "Input":
         """Makes each True a 1. Arrays viewed from other bytes, such as Pillow's, can hold 255."""
@@ -83,8 +93,8 @@ class Input:
             self.cells = np.minimum(self.cells, 1)
         return self
 
-    def settle_bools(self, background: float | None) -> bool:
-        """Whether these are bools where all that matters is being other than 0. Any other bools are made exact."""
+    def prepare_bools(self, background: float | None) -> bool:
+        """Returns whether the grid is a plain mask, in which any byte but 0 is True. Makes any other bools exact."""
         is_mask = self.dtype.kind == "b" and background == 0 and self.nodata is None
         if not is_mask:
             self.with_exact_bools()
@@ -93,30 +103,42 @@ class Input:
     def value(self, name: str, value: object) -> int | float:
         """What `cells` holds where the user's grid has `value`. An absent symbol warns and matches no cell."""
         if self.symbols is None:
-            result = number(name, int(value) if isinstance(value, str) and value.isdecimal() else value)
-            return float(np.float16(result)) if self.dtype.char == "e" and abs(result) <= 65504 else result
+            return self._number(name, value)
         if not isinstance(value, str):
             raise TypeError(f"{name} must be a str, since the grid has the symbols {self._listing()}; got {value!r}")
         if value in self.symbols:
             return self.symbols.index(value)
         near = [symbol for symbol in self.symbols if symbol.casefold() == value.casefold()]
         hint = f"did you mean {near[0]!r}?" if near else f"it has {self._listing()}"
-        warnings.warn(f"{name}: the grid has no symbol {value!r}; {hint}", stacklevel=4)
-        return -1
+        warnings.warn(f"{name}: the grid has no symbol {value!r}; {hint}", stacklevel=USER_STACK_LEVEL)
+        return ABSENT_SYMBOL
+
+    def _number(self, name: str, value: object) -> int | float:
+        if isinstance(value, str) and value.isdecimal():
+            value = int(value)
+        result = number(name, value)
+        if self.dtype.char == "e" and abs(result) <= LARGEST_FLOAT16:
+            # Such cells were widened to float32, so the value must first be rounded as they were.
+            return float(np.float16(result))
+        return result
 
     def background(self, background: object) -> int | float:
         """As `value`, where "auto" is 0 for numbers and "." for symbols."""
         if not (isinstance(background, str) and background == "auto"):
             return self.value("background", background)
-        if self.symbols is not None and "." not in self.symbols:
+        if self.symbols is None:
+            return 0
+        if "." not in self.symbols:
             raise ValueError(f"the grid has no '.' to take as background; pass one of {self._listing()} as background=")
-        return 0 if self.symbols is None else self.symbols.index(".")
+        return self.symbols.index(".")
 
     def restore(self, cells: NDArray[Any]) -> NDArray[Any]:
         """Values of `cells`' kind, in the form that the user gave."""
         if self.symbols is not None:
             return np.array(self.symbols, str)[cells]  # type: ignore[no-any-return]
-        return cells.view(np.bool_) if self.dtype.kind == "b" else cells.astype(self.dtype, copy=False)
+        if self.dtype.kind == "b":
+            return cells.view(np.bool_)
+        return cells.astype(self.dtype, copy=False)
 
     def _listing(self) -> str:
         symbols = self.symbols or []
@@ -129,7 +151,8 @@ def _split_rows(cells: NDArray[np.str_]) -> NDArray[np.str_]:
         return cells
     lines: list[str] = cells.tolist()
     rows = [line.split() for line in lines]
-    if max(map(len, rows), default=0) < 2 or not all(word.lstrip("-").isdecimal() for row in rows for word in row):
+    has_spaces = any(len(row) > 1 for row in rows)
+    if not (has_spaces and all(word.lstrip("-").isdecimal() for row in rows for word in row)):
         rows = [list(line) for line in lines]
     _require_even([len(row) for row in rows])
     return np.array(rows, str)

@@ -64,11 +64,11 @@ def label(
     plain = np.asarray(require_output(out, source.cells.shape))
     if plain.dtype.kind not in "iu":
         raise TypeError(f"out must have an integer dtype, got {plain.dtype}")
-    direct = plain.dtype.isnative and plain.flags.aligned and plain.flags.forc
-    labels = plain if direct else np.empty_like(source.cells, plain.dtype.newbyteorder("="))
+    if plain.dtype.isnative and plain.flags.aligned and plain.flags.forc:
+        return out, _native.label(source, options, plain)
+    labels = np.empty_like(source.cells, plain.dtype.newbyteorder("="))
     count = _native.label(source, options, labels)
-    if not direct:
-        np.copyto(plain, labels)
+    np.copyto(plain, labels)
     return out, count
 
 
@@ -108,36 +108,24 @@ def measure(
     """
     source = Input(grid, nodata, connectivity, threads, memory_limit)
     options = label_options(source, background, binary, min_size, max_size, drop_border, wrap)
-    return to_table(_native.measure(source, options), source, label_dtype(source.cells.size))
+    return _native.measure(source, options, source.restore)
 
 
 def _new_labels(source: Input) -> NDArray[Any]:
     """Uncleared, since every cell gets written, and clearing recycled memory takes as long as labelling."""
-    cells, dtype = source.cells, label_dtype(source.cells.size)
+    cells = source.cells
+    dtype = label_dtype(cells.size)
     needed = cells.size * dtype.itemsize
+    if source.memory_limit is not None and needed > source.memory_limit:
+        raise LimitError(f"the label image needs {needed:,} bytes of memory, and the limit is {source.memory_limit:,}")
     try:
-        if needed <= (source.memory_limit or needed):
-            return np.empty(cells.shape, dtype, "F" if cells.flags.fnc else "C")
+        return np.empty(cells.shape, dtype, "F" if cells.flags.fnc else "C")
     except (MemoryError, ValueError):
         raise LimitError(f"out of memory: the system refused {needed:,} bytes for the label image") from None
-    raise LimitError(f"the label image needs {needed:,} bytes of memory, and the limit is {source.memory_limit:,}")
 
 
 def label_dtype(cells: int) -> np.dtype[Any]:
     return np.dtype(np.uint32 if cells < 2**32 else np.uint64)
-
-
-def to_table(columns: dict[str, NDArray[Any]], source: Input, labels: np.dtype[Any]) -> dict[str, NDArray[Any]]:
-    # Signed, since NumPy turns a sum of signed and unsigned 64-bit integers into floats.
-    size, bbox = columns["size"].view(np.int64), columns["bbox"].view(np.int64)
-    return {
-        "label": np.arange(1, len(size) + 1, dtype=labels),
-        "value": source.restore(columns["value"]),
-        "size": size,
-        **{f"bbox-{place}": bbox[place] for place in range(len(bbox))},
-        **{f"centroid-{axis}": columns["centroid"][axis] for axis in range(source.cells.ndim)},
-        "touches_border": columns["touches_border"],
-    }
 
 
 def label_options(
@@ -150,7 +138,7 @@ def label_options(
     wrap: int | Iterable[int],
 ) -> dict[str, Any]:
     code = None if background is None else source.background(background)
-    is_mask = source.settle_bools(code)
+    is_mask = source.prepare_bools(code)
     return {
         "background": code,
         "binary": flag("binary", binary) or is_mask,

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from omino import _native
-from omino._checks import optional_whole, symmetry_name, whole
+from omino._checks import symmetry_name, thread_count, whole
 
 
 def shapes(k: int, symmetry: Literal["free", "one-sided", "fixed"] = "free") -> Iterator[NDArray[np.bool_]]:
@@ -38,4 +38,4 @@ def count_shapes(
     >>> [omino.count_shapes(4, symmetry) for symmetry in ("free", "one-sided", "fixed")]
     [5, 7, 19]
     """
-    return _native.count_shapes(whole("k", k, 1), symmetry_name(symmetry), optional_whole("threads", threads, 1) or 0)
+    return _native.count_shapes(whole("k", k, 1), symmetry_name(symmetry), thread_count(threads))

@@ -17,19 +17,31 @@ class Blocks:
     It refers to the grid rather than copying it, and raises `RuntimeError` if the grid has changed since.
     """
 
+    # Not pickled: a copy cuts the grid again when it is first asked.
+    _quadtree: _native.Quadtree | None = None
+
     def __init__(self, source: Input, options: dict[str, Any]) -> None:
         source.cells = np.ascontiguousarray(source.cells)
-        source.mask = None if source.mask is None else source.mask.copy()
-        self._source, self._options = source, options
-        self._len, self._fingerprint = _native.split_len(source, options), self._take_fingerprint()
+        if source.mask is not None:
+            source.mask = source.mask.copy()
+        self._source = source
+        self._options = options
+        self._quadtree = _native.split(source, options)
+        self._len = self._quadtree.len
+        self._fingerprint = self._take_fingerprint()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_quadtree"}
 
     def _take_fingerprint(self) -> list[int]:
         return _native.fingerprint(self._source.cells.ravel().view(np.uint8))
 
-    def _arguments(self) -> tuple[Input, dict[str, Any]]:
+    def _checked_quadtree(self) -> _native.Quadtree:
         if self._take_fingerprint() != self._fingerprint:
             raise RuntimeError("the grid has changed since it was split; split it again, or split a copy")
-        return self._source, self._options
+        if self._quadtree is None:
+            self._quadtree = _native.split(self._source, self._options)
+        return self._quadtree
 
     def __len__(self) -> int:
         return self._len
@@ -41,9 +53,13 @@ class Blocks:
     @cached_property
     def counts(self) -> dict[Any, int]:
         """The number of blocks that hold a single value, for each such value in ascending order. None is nodata."""
-        counts = _native.split_counts(*self._arguments())
-        codes = np.array([code for code in counts if code is not None], self._source.cells.dtype)
-        return dict(zip([*self._source.restore(codes).tolist(), None], counts.values(), strict=False))
+        by_code = self._checked_quadtree().counts(self._source)
+        nodata = by_code.pop(None, 0)
+        values = self._source.restore(np.array(list(by_code), self._source.cells.dtype))
+        counts = dict(zip(values.tolist(), by_code.values(), strict=True))
+        if nodata:
+            counts[None] = nodata
+        return counts
 
     def table(self) -> dict[str, NDArray[Any]]:
         """Columns ``row``, ``col``, ``height``, ``width``, ``min``, ``max`` and ``mean``, ready for pandas.
@@ -51,19 +67,14 @@ class Blocks:
         Blocks come depth first, in row-major order. Statistics skip nodata. ``min`` and ``max`` have the grid's
         dtype, and are masked arrays if some block is all nodata. ``mean`` is NaN there, and for symbols.
         """
-        table = _native.split_table(*self._arguments())
-        nodata = table["nodata"]
-        masked = np.count_nonzero(nodata) > 0
-        for name in ("min", "max"):
-            column = self._source.restore(table[name])
-            table[name] = np.ma.MaskedArray(column, nodata.copy()) if masked else column
+        table = self._checked_quadtree().table(self._source, self._source.restore)
         if self._source.symbols is not None:
             table["mean"][:] = np.nan
-        return {name: table[name] for name in ("row", "col", "height", "width", "min", "max", "mean")}
+        return table
 
     def numbers(self) -> NDArray[np.uint32]:
         """For each cell, the row of its block in `table`, from 1."""
-        return _native.split_numbers(*self._arguments())
+        return self._checked_quadtree().numbers(self._source)
 
 
 def split(

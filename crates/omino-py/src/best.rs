@@ -24,33 +24,54 @@ pub struct Options {
     time_limit: Option<f64>,
 }
 
+impl Options {
+    fn build(&self) -> omino::Result<BestOptions> {
+        let shapes = self.shapes.iter().map(|shape| shape.parse()).collect::<Result<Vec<_>, _>>()?;
+        let options = match self.size {
+            Some(size) => BestOptions::size(size),
+            None => BestOptions::shapes(shapes),
+        };
+        Ok(options
+            .symmetry(self.symmetry.parse()?)
+            .minimize(self.minimize)
+            .compactness(self.compactness)
+            .edge_cost(self.edge_cost)
+            .min_distance(self.min_distance)
+            .time_limit(duration(self.time_limit)))
+    }
+}
+
 #[pyfunction]
 pub fn top<'py>(py: Python<'py>, input: Input<'py>, options: Options) -> PyResult<Vec<Bound<'py, PyAny>>> {
     let connectivity = input.connectivity()?;
     let regions = input.run(|grid, control| {
-        let shapes = options.shapes.iter().map(|shape| shape.parse()).collect::<Result<Vec<_>, _>>()?;
-        let wanted = options
-            .size
-            .map_or_else(|| BestOptions::shapes(shapes), BestOptions::size)
-            .symmetry(options.symmetry.parse()?)
-            .minimize(options.minimize)
-            .compactness(options.compactness)
-            .edge_cost(options.edge_cost)
-            .min_distance(options.min_distance)
-            .time_limit(duration(options.time_limit));
-        omino::top(grid, options.count, &wanted.connectivity(connectivity).control(control))
+        omino::top(grid, options.count, &options.build()?.connectivity(connectivity).control(control))
     })?;
     regions.iter().map(|region| to_fields(py, region)).collect()
 }
 
-/// The fields of `omino.Region` in order, and the box round its cells.
+/// The fields of `omino.Region`, in order.
 fn to_fields<'py>(py: Python<'py>, region: &Region) -> PyResult<Bound<'py, PyAny>> {
-    let Region { ref cells, sum, score, bound, proven, perimeter, edge_cost, timed_out, .. } = *region;
-    let along = |axis: usize| cells.iter().map(move |cell| cell[axis]);
-    let bbox = (along(0).min(), along(1).min(), along(0).max().map(|row| row + 1), along(1).max().map(|col| col + 1));
-    let array = Array2::from(cells.clone()).mapv(|index| index as isize).into_pyarray(py);
-    let (sum, score, bound) = (to_object(py, sum)?, to_object(py, score)?, to_object(py, bound)?);
-    (cells.len(), sum, score, bound, proven, perimeter, array, edge_cost, timed_out, bbox).into_bound_py_any(py)
+    let fields = (
+        region.size(),
+        to_object(py, region.sum)?,
+        to_object(py, region.score)?,
+        to_object(py, region.bound)?,
+        region.proven,
+        region.perimeter,
+        Array2::from(region.cells.clone()).mapv(|index| index as isize).into_pyarray(py),
+        region.edge_cost,
+        region.timed_out,
+        bounding_box(&region.cells),
+    );
+    fields.into_bound_py_any(py)
+}
+
+/// The first row and column, then the row and column just past the last.
+fn bounding_box(cells: &[[usize; 2]]) -> (usize, usize, usize, usize) {
+    let start = |axis: usize| cells.iter().map(|cell| cell[axis]).min().unwrap_or(0);
+    let end = |axis: usize| cells.iter().map(|cell| cell[axis] + 1).max().unwrap_or(0);
+    (start(0), start(1), end(0), end(1))
 }
 
 /// SVG of `cells`, where NaN is nodata, with the non-zero `ids` outlined.

@@ -1,14 +1,15 @@
 //! The three steps of `omino.dask`: summarise a chunk, merge the summaries, paint a chunk.
 
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, PyUntypedArray};
-use omino::chunked::{self, Chunk, Mosaic, Table, Verdicts};
+use omino::chunked::{self, Chunk, Mosaic, Numbering};
+use omino::{FillOptions, LabelOptions};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::{PyBytes, PyDict};
 
+use crate::errors::to_python;
 use crate::input::Input;
-use crate::running::to_python;
-use crate::{fill, label};
+use crate::{fill, label, table};
 
 /// `omino.dask._job.Job`.
 #[derive(FromPyObject)]
@@ -16,21 +17,28 @@ pub struct Job<'py> {
     operation: String,
     shape: Vec<usize>,
     options: Bound<'py, PyAny>,
-    /// A grid without cells, which has the connectivity.
+    /// A grid without cells, which has the cells' type and the connectivity.
     probe: Input<'py>,
 }
 
 impl Job<'_> {
     fn mosaic(&self) -> PyResult<Mosaic> {
-        let (probe, control) = (&self.probe, self.probe.control());
-        let labelling =
-            || Ok::<_, PyErr>(self.options.extract::<label::Options>()?.build(probe)?.control(control.clone()));
         let job = match self.operation.as_str() {
-            "label" => chunked::Job::Label(labelling()?),
-            "measure" => chunked::Job::Measure(labelling()?),
-            _ => chunked::Job::Fill(self.options.extract::<fill::Options>()?.build(probe)?.control(control)),
+            "label" => chunked::Job::Label(self.label_options()?),
+            "measure" => chunked::Job::Measure(self.label_options()?),
+            _ => chunked::Job::Fill(self.fill_options()?),
         };
         Mosaic::new(&self.shape, job).map_err(to_python)
+    }
+
+    fn label_options(&self) -> PyResult<LabelOptions> {
+        let options: label::Options = self.options.extract()?;
+        Ok(options.build(&self.probe)?.control(self.probe.control()))
+    }
+
+    fn fill_options(&self) -> PyResult<FillOptions> {
+        let options: fill::Options = self.options.extract()?;
+        Ok(options.build(&self.probe)?.control(self.probe.control()))
     }
 
     fn on_chunk<R: Send>(
@@ -48,7 +56,8 @@ impl Job<'_> {
         summaries: &[PyBackedBytes],
         merge: fn(&Mosaic, &[&[u8]]) -> omino::Result<R>,
     ) -> PyResult<R> {
-        let (mosaic, summaries) = (self.mosaic()?, Vec::from_iter(summaries.iter().map(AsRef::as_ref)));
+        let mosaic = self.mosaic()?;
+        let summaries: Vec<&[u8]> = summaries.iter().map(AsRef::as_ref).collect();
         self.options.py().detach(|| merge(&mosaic, &summaries)).map_err(to_python)
     }
 }
@@ -61,27 +70,33 @@ pub fn summarise_chunk<'py>(
     input: Input,
     corner: Vec<usize>,
 ) -> PyResult<Bound<'py, PyBytes>> {
-    Ok(PyBytes::new(py, &job.on_chunk(&input, &corner, |chunk| chunk.summarise())?))
+    let summary = job.on_chunk(&input, &corner, |chunk| chunk.summarise())?;
+    Ok(PyBytes::new(py, &summary))
 }
 
 type Numbers<'py> = Bound<'py, PyArray1<u64>>;
 
-/// The fields of [`Verdicts`], in order.
+/// The fields of [`Numbering`], in order.
 #[pyfunction]
-pub fn merge_verdicts<'py>(
+pub fn merge_numbering<'py>(
     py: Python<'py>,
     job: Job,
     summaries: Vec<PyBackedBytes>,
 ) -> PyResult<(Numbers<'py>, Numbers<'py>, u64, u64)> {
-    let Verdicts { labels, starts, count, wall } = job.merge(&summaries, Mosaic::verdicts)?;
-    Ok((labels.into_pyarray(py), PyArray1::from_iter(py, starts.into_iter().map(|start| start as u64)), count, wall))
+    let Numbering { labels, starts, count, wall } = job.merge(&summaries, Mosaic::number)?;
+    let starts = PyArray1::from_iter(py, starts.into_iter().map(|start| start as u64));
+    Ok((labels.into_pyarray(py), starts, count, wall))
 }
 
-/// As `measure`, but each value is padded to eight bytes.
 #[pyfunction]
-pub fn merge_table<'py>(py: Python<'py>, job: Job, summaries: Vec<PyBackedBytes>) -> PyResult<Bound<'py, PyDict>> {
-    let Table { measures, values } = job.merge(&summaries, Mosaic::table)?;
-    label::columns(measures, values.into_pyarray(py).into_any())
+pub fn merge_table<'py>(
+    job: Job,
+    summaries: Vec<PyBackedBytes>,
+    restore: Bound<'py, PyAny>,
+) -> PyResult<Bound<'py, PyDict>> {
+    let measured = job.merge(&summaries, Mosaic::measure)?;
+    let table = job.probe.run(|probe, _| Ok(measured.into_table(probe)))?;
+    table::to_dict(table, &restore)
 }
 
 #[pyfunction]
@@ -90,14 +105,14 @@ pub fn label_chunk<'py>(
     job: Job,
     input: Input,
     corner: Vec<usize>,
-    verdict: PyReadonlyArray1<u64>,
+    share: PyReadonlyArray1<u64>,
     is_wide: bool,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let verdict = verdict.as_slice()?;
+    let share = share.as_slice()?;
     Ok(if is_wide {
-        job.on_chunk(&input, &corner, |chunk| chunk.wide_labels(verdict))?.into_pyarray(py).into_any()
+        job.on_chunk(&input, &corner, |chunk| chunk.wide_labels(share))?.into_pyarray(py).into_any()
     } else {
-        job.on_chunk(&input, &corner, |chunk| chunk.narrow_labels(verdict))?.into_pyarray(py).into_any()
+        job.on_chunk(&input, &corner, |chunk| chunk.narrow_labels(share))?.into_pyarray(py).into_any()
     })
 }
 
@@ -106,10 +121,11 @@ pub fn fill_chunk(
     job: Job,
     input: Input,
     corner: Vec<usize>,
-    verdict: PyReadonlyArray1<u64>,
+    share: PyReadonlyArray1<u64>,
     wall: u64,
     out: Bound<PyUntypedArray>,
 ) -> PyResult<()> {
-    let verdict = verdict.as_slice()?;
-    fill::paint(&job.on_chunk(&input, &corner, |chunk| chunk.holes(verdict, wall))?, &input, &out)
+    let share = share.as_slice()?;
+    let holes = job.on_chunk(&input, &corner, |chunk| chunk.holes(share, wall))?;
+    fill::paint(&holes, &input, &out)
 }

@@ -27,17 +27,20 @@ impl Options {
         input: &Input,
         operation: impl FnOnce(&Grid, &CountOptions) -> omino::Result<R> + Send,
     ) -> PyResult<R> {
-        let options = self.into_core(input)?;
+        let options = self.build(input)?;
         input.run(|grid, control| operation(grid, &options.control(control)))
     }
 
-    fn into_core(self, input: &Input) -> PyResult<CountOptions> {
-        let sized = CountOptions::new()
-            .sizes(self.sizes.0..=self.sizes.1)
-            .time_limit(duration(self.time_limit))
-            .connectivity(input.connectivity()?);
-        let lower = self.at_least.into_iter().fold(sized, |options, (value, cells)| options.at_least(value, cells));
-        Ok(self.at_most.into_iter().fold(lower, |options, (value, cells)| options.at_most(value, cells)))
+    fn build(self, input: &Input) -> PyResult<CountOptions> {
+        let (smallest, largest) = self.sizes;
+        let mut options = CountOptions::new().sizes(smallest..=largest);
+        for (value, cells) in self.at_least {
+            options = options.at_least(value, cells);
+        }
+        for (value, cells) in self.at_most {
+            options = options.at_most(value, cells);
+        }
+        Ok(options.time_limit(duration(self.time_limit)).connectivity(input.connectivity()?))
     }
 }
 
@@ -66,13 +69,18 @@ pub fn sample_regions<'py>(
     seed: u64,
 ) -> PyResult<Vec<Cells<'py>>> {
     let regions = options.run(&input, |grid, options| omino::sample_regions(grid, samples, seed, options))?;
-    regions.into_iter().map(|cells| py.check_signals().map(|()| to_array(py, cells))).collect()
+    let mut arrays = Vec::with_capacity(regions.len());
+    for cells in regions {
+        py.check_signals()?;
+        arrays.push(to_array(py, cells));
+    }
+    Ok(arrays)
 }
 
 #[pyfunction]
 pub fn list_regions(py: Python, input: Input, options: Options) -> PyResult<Regions> {
     let signals = Signals::new(None);
-    let options = options.into_core(&input)?.control(input.control().monitor(signals.clone()));
+    let options = options.build(&input)?.control(input.control().monitor(signals.clone()));
     let regions = input.with_grid(|grid| signals.detach(py, || omino::list_regions(grid, &options)))?;
     Ok(Regions { regions, signals })
 }

@@ -1,9 +1,12 @@
 //! Arrays and numbers, from Python and back.
 
 use numpy::{PyArrayDescrMethods, PyReadonlyArrayDyn, PyUntypedArray, PyUntypedArrayMethods};
-use omino::{Connectivity, Grid, Value};
+use omino::{Connectivity, Control, Grid, Value};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
+
+use crate::errors::to_python;
+use crate::running;
 
 /// Compiles `$body` with `$type` as each cell type, and runs the copy for the array's dtype.
 macro_rules! with_dtype {
@@ -37,8 +40,8 @@ pub struct Input<'py> {
     mask: Option<PyReadonlyArrayDyn<'py, bool>>,
     nodata: Option<Number>,
     connectivity: Option<u32>,
-    pub threads: usize,
-    pub memory_limit: Option<u64>,
+    threads: usize,
+    memory_limit: Option<u64>,
 }
 
 impl Input<'_> {
@@ -52,14 +55,33 @@ impl Input<'_> {
     }
 
     fn connectivity_in(&self, ndim: usize) -> PyResult<Connectivity> {
-        let neighbours = self.connectivity.map(|neighbours| Connectivity::from_neighbours(neighbours, ndim));
-        Ok(neighbours.transpose().map_err(crate::running::to_python)?.unwrap_or_default())
+        match self.connectivity {
+            Some(neighbours) => Connectivity::from_neighbours(neighbours, ndim).map_err(to_python),
+            None => Ok(Connectivity::default()),
+        }
+    }
+
+    pub fn control(&self) -> Control {
+        let control = Control::new().threads(self.threads);
+        match self.memory_limit {
+            Some(bytes) => control.memory_limit(bytes),
+            None => control,
+        }
+    }
+
+    /// Runs an operation on the grid without the GIL.
+    pub fn run<R: Send>(&self, operation: impl FnOnce(&Grid, Control) -> omino::Result<R> + Send) -> PyResult<R> {
+        self.with_grid(|grid| running::run(self.cells.py(), self.control(), |control| operation(grid, control)))
     }
 
     /// Lends the grid to `work`. Any copy that its strides need is made without the GIL.
     pub fn with_grid<R>(&self, work: impl FnOnce(&Grid) -> PyResult<R>) -> PyResult<R> {
-        let (mut work, mut result) = (Some(work), None);
-        self.lend(&mut |grid| result = work.take().map(|work| work(grid)))?;
+        let mut work = Some(work);
+        let mut result = None;
+        self.lend(&mut |grid| {
+            let work = work.take().expect("the grid is lent once");
+            result = Some(work(grid));
+        })?;
         result.expect("the grid was lent")
     }
 
@@ -69,8 +91,15 @@ impl Input<'_> {
         with_dtype!(&self.cells, T => {
             let cells = self.cells.extract::<PyReadonlyArrayDyn<T>>()?;
             let cells = cells.as_array();
-            let grid = self.cells.py().detach(|| mask.into_iter().try_fold(Grid::new(cells)?, Grid::mask));
-            work(&self.nodata.into_iter().fold(grid.map_err(crate::running::to_python)?, Grid::nodata));
+            let grid = self.cells.py().detach(|| match mask {
+                Some(mask) => Grid::new(cells)?.mask(mask),
+                None => Grid::new(cells),
+            });
+            let mut grid = grid.map_err(to_python)?;
+            if let Some(nodata) = self.nodata {
+                grid = grid.nodata(nodata);
+            }
+            work(&grid);
             Ok(())
         })
     }

@@ -1,12 +1,13 @@
-//! `label` and `measure`. The table's columns go to NumPy as they are, without a copy.
+//! `label` and `measure`.
 
-use numpy::{IntoPyArray, PyReadonlyArrayDyn, PyReadwriteArrayDyn, PyUntypedArray, PyUntypedArrayMethods};
-use omino::{LabelOptions, Measures};
+use numpy::PyUntypedArray;
+use omino::LabelOptions;
+use omino::table::Table;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::input::{Input, Number, with_dtype};
-use crate::running::to_python;
+use crate::{output, table};
 
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
@@ -21,55 +22,40 @@ pub struct Options {
 
 impl Options {
     pub fn build(self, input: &Input) -> PyResult<LabelOptions> {
-        let options =
-            LabelOptions::new().binary(self.binary).drop_border(self.drop_border).connectivity(input.connectivity()?);
-        let options = match self.background {
-            Some(background) => options.background(background),
-            None => options.no_background(),
+        let mut options = match self.background {
+            Some(background) => LabelOptions::new().background(background),
+            None => LabelOptions::new().no_background(),
         };
-        let options = self.min_size.into_iter().fold(options, LabelOptions::min_size);
-        let options = self.max_size.into_iter().fold(options, LabelOptions::max_size);
-        Ok(self.wrap.into_iter().fold(options, LabelOptions::wrap))
+        if let Some(size) = self.min_size {
+            options = options.min_size(size);
+        }
+        if let Some(size) = self.max_size {
+            options = options.max_size(size);
+        }
+        for axis in self.wrap {
+            options = options.wrap(axis);
+        }
+        Ok(options.binary(self.binary).drop_border(self.drop_border).connectivity(input.connectivity()?))
     }
 }
 
 /// Gives the number of regions. The grid is read before `out` is written, so the two may overlap.
 #[pyfunction]
-pub fn label(py: Python, input: Input, options: Options, out: Bound<PyUntypedArray>) -> PyResult<u64> {
+pub fn label(input: Input, options: Options, out: Bound<PyUntypedArray>) -> PyResult<u64> {
     let options = options.build(&input)?;
     let labels = input.run(|grid, control| omino::label(grid, &options.control(control)))?;
+    // The input borrows its mask, which `out` may overlap too.
     drop(input);
-    // As in `fill::paint`.
-    if out.is_empty() {
-        return Ok(0);
-    }
-    with_dtype!(&out, T => {
-        let mut out = out.extract::<PyReadwriteArrayDyn<T>>()?;
-        let mut out = out.as_array_mut();
-        py.detach(|| labels.paint(&mut out)).map_err(to_python)
-    })?;
+    with_dtype!(&out, T => output::write::<T>(&out, |out| labels.paint(out)))?;
     Ok(labels.count())
 }
 
 #[pyfunction]
-pub fn measure<'py>(py: Python<'py>, input: Input, options: Options) -> PyResult<Bound<'py, PyDict>> {
+pub fn measure<'py>(input: Input, options: Options, restore: Bound<'py, PyAny>) -> PyResult<Bound<'py, PyDict>> {
     let options = options.build(&input)?;
-    let measures = input.run(|grid, control| omino::measure(grid, &options.control(control)))?;
-    let values = with_dtype!(&input.cells, T => {
-        let cells = input.cells.extract::<PyReadonlyArrayDyn<T>>()?;
-        let cells = cells.as_array();
-        Ok(py.detach(|| measures.values(&cells)).map_err(to_python)?.into_pyarray(py).into_any())
+    let table = input.run(|grid, control| {
+        let labels = omino::label(grid, &options.control(control))?;
+        Table::of_regions(&labels, grid)
     })?;
-    columns(measures, values)
-}
-
-/// Columns by name. `bbox` and `centroid` have a row for each of their columns.
-pub fn columns<'py>(measures: Measures, values: Bound<'py, PyAny>) -> PyResult<Bound<'py, PyDict>> {
-    let (py, table) = (values.py(), PyDict::new(values.py()));
-    table.set_item("value", values)?;
-    table.set_item("size", measures.size.into_pyarray(py))?;
-    table.set_item("bbox", measures.bbox.reversed_axes().into_pyarray(py))?;
-    table.set_item("centroid", measures.centroid.reversed_axes().into_pyarray(py))?;
-    table.set_item("touches_border", measures.touches_border.into_pyarray(py))?;
-    Ok(table)
+    table::to_dict(table, &restore)
 }

@@ -4,12 +4,16 @@
 mod best;
 mod chunked;
 mod count;
+mod errors;
 mod fill;
+mod fingerprint;
 mod input;
 mod label;
+mod output;
 mod running;
 mod shapes;
 mod split;
+mod table;
 
 use pyo3::prelude::*;
 
@@ -22,12 +26,13 @@ mod _native {
     #[pymodule_export]
     use crate::{
         best::{draw_region, top},
-        chunked::{fill_chunk, label_chunk, merge_table, merge_verdicts, summarise_chunk},
+        chunked::{fill_chunk, label_chunk, merge_numbering, merge_table, summarise_chunk},
         count::{count, count_by_size, inclusion_counts, list_regions, sample_regions},
         fill::{fill, why},
+        fingerprint::fingerprint,
         label::{label, measure},
         shapes::{count_shapes, shapes},
-        split::{fingerprint, split_counts, split_len, split_numbers, split_table},
+        split::{Quadtree, split},
     };
 
     #[pymodule_export]

@@ -4,11 +4,13 @@ use numpy::{IntoPyArray, PyArray2};
 use omino::{Control, Polyominoes};
 use pyo3::prelude::*;
 
-use crate::running::{run, to_python};
+use crate::errors::to_python;
+use crate::running::run;
 
 #[pyfunction]
 pub fn shapes(size: usize, symmetry: &str) -> PyResult<Shapes> {
-    symmetry.parse().and_then(|symmetry| omino::shapes(size, symmetry)).map(Shapes).map_err(to_python)
+    let symmetry = symmetry.parse().map_err(to_python)?;
+    omino::shapes(size, symmetry).map(Shapes).map_err(to_python)
 }
 
 #[pyfunction]

@@ -71,6 +71,7 @@ pub struct Tolerance {
 
 /// The cells of a grid, whatever their type.
 #[derive(Clone, Debug)]
+#[allow(missing_docs, reason = "each variant is named after its type")]
 pub enum Numbers<'a> {
     U8(Cow<'a, [u8]>),
     U16(Cow<'a, [u16]>),

@@ -20,6 +20,7 @@ pub mod chunked;
 mod count;
 mod fill;
 mod label;
+mod measure;
 mod split;
 
 mod bits;
@@ -46,8 +47,18 @@ pub use count::{
 pub use error::{Error, Result};
 pub use fill::{FillOptions, Holes, Why, fill, why};
 pub use grid::Grid;
-pub use label::{LabelOptions, Labels, Measures, label, measure};
+pub use label::{LabelOptions, Labels, label};
+pub use measure::{Measures, measure};
 pub use ndarray;
 pub use shape::{Polyominoes, Shape, Symmetry, count_shapes, shapes};
+#[doc(hidden)]
+pub use split::Quadtree;
 pub use split::{Block, Blocks, SplitOptions, split};
 pub use value::Value;
+
+/// Results as named columns. It serves the command and Python, and is not part of the stable API.
+#[doc(hidden)]
+pub mod table {
+    pub use crate::cell::Numbers;
+    pub use crate::measure::{Column, Entry, Table, Values};
+}

@@ -58,7 +58,7 @@ def label(
     probe = probe_of(grid, nodata, connectivity, threads, memory_limit)
     options = label_options(probe, background, binary, min_size, max_size, drop_border, wrap)
     job = Job("label", grid.shape, options, probe)
-    graph = Graph(grid, job, Job.verdicts)
+    graph = Graph(grid, job, Job.number)
     return graph.painted(Job.label, job.label_dtype), graph.count()
 
 
@@ -88,8 +88,9 @@ def fill(
     """
     grid = as_dask_array(grid)
     probe = probe_of(grid, nodata, connectivity, threads, memory_limit)
-    job = Job("fill", grid.shape, fill_options(probe, background, value, max_size, per_slice, wrap), probe)
-    return Graph(grid, job, Job.verdicts).painted(Job.fill, None)
+    options = fill_options(probe, background, value, max_size, per_slice, wrap)
+    job = Job("fill", grid.shape, options, probe)
+    return Graph(grid, job, Job.number).painted(Job.fill, None)
 
 
 def measure(
@@ -119,4 +120,5 @@ def measure(
     grid = as_dask_array(grid)
     probe = probe_of(grid, nodata, connectivity, threads, memory_limit)
     options = label_options(probe, background, binary, min_size, max_size, drop_border, wrap)
-    return Graph(grid, Job("measure", grid.shape, options, probe), Job.table).merged()
+    job = Job("measure", grid.shape, options, probe)
+    return Graph(grid, job, Job.table).merged()

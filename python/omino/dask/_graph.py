@@ -14,7 +14,7 @@ from dask.delayed import Delayed
 from dask.highlevelgraph import HighLevelGraph
 from dask.task_spec import DataNode, List, Task, TaskRef
 
-from omino.dask._job import Job, Verdicts
+from omino.dask._job import Job, Numbering
 
 
 def as_dask_array(grid: Any) -> da.Array:
@@ -28,11 +28,14 @@ class Graph:
     """The summaries of a grid's chunks and their `merge`, and what can be made of that."""
 
     def __init__(self, grid: da.Array, job: Job, merge: Callable[[Job, list[bytes]], object]) -> None:
-        self.grid, self.job, self.token = grid, job, tokenize(grid, job)
+        self.grid = grid
+        self.job = job
+        self.token = tokenize(grid, job)
         self.keys = list(flatten(grid.__dask_keys__()))
         starts = (itertools.accumulate(sides[:-1], initial=0) for sides in grid.chunks)
         self.corners = list(itertools.product(*starts))
-        self.merge_key, name = f"omino-merge-{self.token}", f"omino-summarise-{self.token}"
+        self.merge_key = f"omino-merge-{self.token}"
+        name = f"omino-summarise-{self.token}"
         summaries = [
             Task((name, *key[1:]), Job.summarise, job, TaskRef(key), corner)
             for key, corner in zip(self.keys, self.corners, strict=True)
@@ -51,7 +54,8 @@ class Graph:
 
     def painted(self, paint: Callable[..., object], dtype: np.dtype[Any] | None) -> da.Array:
         """An array like the grid, with another dtype if one is given, of which `paint` makes each chunk."""
-        name, (tasks, again) = f"omino-{self.job.operation}-{self.token}", self._second_reading()
+        name = f"omino-{self.job.operation}-{self.token}"
+        tasks, again = self._second_reading()
         for index, (key, corner) in enumerate(zip(self.keys, self.corners, strict=True)):
             chunk = TaskRef(again.get(key, key))
             tasks.append(Task((name, *key[1:]), paint, self.job, chunk, corner, TaskRef(self.merge_key), index))
@@ -72,20 +76,23 @@ class Graph:
             if links:
                 tasks.append(nodes[key].substitute({**links, key: new_key}, key=new_key))
             else:
-                tasks.append(Task(new_key, _first, nodes[key], TaskRef(self.merge_key)))
+                tasks.append(Task(new_key, _after, nodes[key], TaskRef(self.merge_key)))
         return tasks, again
 
     def _renamed(self, key: Any) -> Any:
-        return (self._renamed(key[0]), *key[1:]) if isinstance(key, tuple) else f"again-{key}-{self.token}"
+        if isinstance(key, tuple):
+            return (self._renamed(key[0]), *key[1:])
+        return f"again-{key}-{self.token}"
 
     def _with_layer(self, name: str, tasks: list[Any], after: str) -> HighLevelGraph:
         layers = {**self.graph.layers, name: {task.key: task for task in tasks}}
         return HighLevelGraph(layers, {**self.graph.dependencies, name: {after, *self.grid.__dask_layers__()}})
 
 
-def _first(result: object, _awaited: object) -> object:
+def _after(result: object, _awaited: object) -> object:
+    """Makes a task that has no inputs wait for another."""
     return result
 
 
-def _regions(verdicts: Verdicts) -> np.int64:
-    return np.int64(verdicts.regions)
+def _regions(numbering: Numbering) -> np.int64:
+    return np.int64(numbering.regions)

@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 
 from omino import _native
 from omino._input import CellValue, Input
-from omino._label import label_dtype, to_table
+from omino._label import label_dtype
 
 Corner: TypeAlias = tuple[int, ...]
 
 
-class Verdicts(NamedTuple):
+class Numbering(NamedTuple):
     """What the chunks need to know of each other. Chunk `i` has `labels[starts[i]:starts[i + 1]]`."""
 
     labels: NDArray[np.uint64]
@@ -23,7 +23,7 @@ class Verdicts(NamedTuple):
     wall: int
 
     def share(self, chunk: int) -> NDArray[np.uint64]:
-        # An array that has travelled need not be aligned.
+        # The copy is aligned, which an array from another process need not be.
         return self.labels[self.starts[chunk] : self.starts[chunk + 1]].copy()
 
 
@@ -49,6 +49,7 @@ class Job:
     probe: Input
 
     def __post_init__(self) -> None:
+        # Summarising no cells checks the options now, rather than on a worker.
         _native.summarise_chunk(self, self.probe, (0,) * len(self.shape))
 
     @property
@@ -58,32 +59,29 @@ class Job:
     def summarise(self, chunk: Any, corner: Corner) -> bytes:
         return _native.summarise_chunk(self, self._input(chunk), corner)
 
-    def verdicts(self, summaries: list[bytes]) -> Verdicts:
-        return Verdicts(*_native.merge_verdicts(self, summaries))
+    def number(self, summaries: list[bytes]) -> Numbering:
+        return Numbering(*_native.merge_numbering(self, summaries))
 
     def table(self, summaries: list[bytes]) -> dict[str, NDArray[Any]]:
-        columns, dtype = _native.merge_table(self, summaries), self.probe.cells.dtype
-        columns["value"] = columns["value"].view(dtype)[:: 8 // dtype.itemsize].copy()
-        return to_table(columns, self.probe, self.label_dtype)
+        return _native.merge_table(self, summaries, self.probe.restore)
 
-    def label(self, chunk: Any, corner: Corner, verdicts: Verdicts, index: int) -> NDArray[Any]:
+    def label(self, chunk: Any, corner: Corner, numbering: Numbering, index: int) -> NDArray[Any]:
         is_wide = self.label_dtype.itemsize == 8
-        return _native.label_chunk(self, self._input(chunk), corner, verdicts.share(index), is_wide)
+        return _native.label_chunk(self, self._input(chunk), corner, numbering.share(index), is_wide)
 
-    def fill(self, chunk: Any, corner: Corner, verdicts: Verdicts, index: int) -> NDArray[Any]:
+    def fill(self, chunk: Any, corner: Corner, numbering: Numbering, index: int) -> NDArray[Any]:
         source = self._input(chunk)
         filled = np.empty(source.cells.shape, source.cells.dtype)
-        _native.fill_chunk(self, source, corner, verdicts.share(index), verdicts.wall, filled)
+        _native.fill_chunk(self, source, corner, numbering.share(index), numbering.wall, filled)
+        filled = source.restore(filled)
         if isinstance(chunk, np.ma.MaskedArray):
-            return np.ma.MaskedArray(
-                source.restore(filled), np.ma.getmaskarray(chunk).copy(), fill_value=chunk.fill_value
-            )
-        return source.restore(filled)
+            return np.ma.MaskedArray(filled, np.ma.getmaskarray(chunk).copy(), fill_value=chunk.fill_value)
+        return filled
 
     def _input(self, chunk: Any) -> Input:
         probe = self.probe
         source = Input(chunk, probe.nodata, probe.connectivity, probe.threads, probe.memory_limit)
         if source.cells.dtype != probe.cells.dtype:
             raise TypeError(f"the Dask array says that it holds {probe.dtype}, but a chunk holds {source.dtype}")
-        source.settle_bools(self.options["background"])
+        source.prepare_bools(self.options["background"])
         return source

@@ -2,30 +2,32 @@
 
 use std::borrow::Cow;
 
-use bytemuck::{Pod, bytes_of, pod_read_unaligned};
+use bytemuck::Pod;
 use ndarray::ArrayD;
 
-use super::merge::several_walls;
-use super::summary::{FaceRun, Part, RawCell, Streak, Summary, other_axes};
-use super::{Job, Mosaic};
+use super::faces::Face;
+use super::mosaic::{Job, Mosaic};
+use super::summary::{FaceRun, LabelRange, Part, RawCell, Summary, from_raw, several_walls, to_raw};
 use crate::bits::Bits;
 use crate::cell::{Number, with_numbers};
 use crate::error::require;
-use crate::fill::{Filling, Scene, sizes};
-use crate::label::circular::directions;
-use crate::label::extent::extents;
-use crate::runs::{Components, Run};
+use crate::fill::{Filling, Passable, valid_sizes};
+use crate::measure::circular::{self, Direction};
+use crate::runs::{Components, extents};
 use crate::topology::{Axis, Topology};
-use crate::{Error, Grid, Holes, Result, Value};
+use crate::{Error, FillOptions, Grid, Holes, Result, Value};
 
 /// What becomes of a component.
 #[derive(Clone, Copy)]
-enum Fate {
+enum Outcome {
+    /// It is a whole region that is not kept.
     Removed,
-    /// It is this one of the summary's parts.
-    Travels(u32),
-    /// It is a whole region, with this place in this streak.
-    Stays([u32; 2]),
+    /// It is this one of the summary's parts, and the merge decides.
+    Reported { part: u32 },
+    /// It is a whole region, with this place in this one of the summary's ranges of labels.
+    Labelled { range: u32, place: u32 },
+    /// It is a whole hole.
+    Filled,
 }
 
 /// A box of the whole grid, labelled on its own.
@@ -33,18 +35,21 @@ pub struct Chunk<'a> {
     mosaic: &'a Mosaic,
     grid: Cow<'a, Grid<'a>>,
     origin: [usize; 3],
+    faces: Vec<Face>,
     components: Components,
     nodata: Option<Bits>,
     /// For each component, from 0.
-    fates: Vec<Fate>,
-    /// Only its parts and streaks.
-    summary: Summary,
+    outcomes: Vec<Outcome>,
+    parts: Vec<Part>,
+    ranges: Vec<LabelRange>,
 }
 
 impl<'a> Chunk<'a> {
     /// `corner` is the place of the chunk's first cell in the whole grid.
     pub fn new(mosaic: &'a Mosaic, grid: &'a Grid<'a>, corner: &[usize]) -> Result<Self> {
-        let (grid, whole, ndim) = (grid.row_major()?, mosaic.topology.layout.shape(), corner.len());
+        let grid = grid.row_major()?;
+        let whole = mosaic.topology.layout.shape();
+        let ndim = corner.len();
         let fits = |axis: usize| corner[axis].saturating_add(grid.shape()[axis]) <= whole[axis];
         require!(
             ndim == whole.len() && ndim == grid.shape().len() && (0..ndim).all(fits),
@@ -59,126 +64,149 @@ impl<'a> Chunk<'a> {
         let (components, nodata) = match &mosaic.job {
             Job::Label(options) | Job::Measure(options) => (options.components(&grid, &topology)?, None),
             Job::Fill(options) => {
-                let Scene { passable, nodata } = Scene::new(&grid, options)?;
-                (Components::new(passable, None, &topology, &options.control)?, nodata)
+                options.check_value(&grid)?;
+                let Passable { cells, nodata } = Passable::new(&grid, options)?;
+                (Components::new(cells, None, &topology, &options.control)?, nodata)
             }
         };
-        let fates = vec![Fate::Removed];
-        let mut chunk = Self { mosaic, grid, origin, components, nodata, fates, summary: Summary::default() };
-        chunk.decide_fates()?;
+        let mut chunk = Self {
+            mosaic,
+            faces: Face::all(grid.layout, origin, &mosaic.topology),
+            grid,
+            origin,
+            components,
+            nodata,
+            outcomes: vec![Outcome::Removed],
+            parts: Vec::new(),
+            ranges: Vec::new(),
+        };
+        chunk.decide_outcomes()?;
         Ok(chunk)
     }
 
-    fn decide_fates(&mut self) -> Result<()> {
-        let (job, layout, faces) = (&self.mosaic.job, self.grid.layout, self.faces());
-        let sizes = self.nodata.as_ref().map(|nodata| sizes(&self.components, Some(nodata))).transpose()?;
-        let is_keyed = matches!(job, Job::Label(options) | Job::Measure(options) if !options.binary);
-        let Summary { parts, streaks, .. } = &mut self.summary;
-        let mut streak_end = 0;
+    fn decide_outcomes(&mut self) -> Result<()> {
+        let layout = self.grid.layout;
+        let valid_sizes = match &self.nodata {
+            Some(nodata) => Some(valid_sizes(&self.components, Some(nodata))?),
+            None => None,
+        };
+        // The last range of labels can take a region whose first cell comes before this offset.
+        let mut range_end = 0;
         for (component, local) in extents(&self.components)?.iter().enumerate().skip(1) {
             let extent = local.placed(layout, self.origin, self.mosaic.topology.layout);
-            let valid = sizes.as_ref().map_or(extent.size, |sizes| sizes[component]);
-            let (first, part) = (local.first_cell() as usize, Part { extent, valid, key: 0, value: 0 });
-            let reaches_out = faces.iter().any(|face| local.span(face.axis)[face.end] == face.index + face.end as u32);
-            self.fates.push(if !reaches_out && !self.mosaic.keeps(&part) {
-                Fate::Removed
-            } else if reaches_out || matches!(job, Job::Measure(_)) {
-                let key = if is_keyed { key_of(self.grid.value_at(first)) } else { 0 };
-                parts.push(Part { key, value: raw_cell(&self.grid, first), ..part });
-                streak_end = 0;
-                Fate::Travels(parts.len() as u32 - 1)
-            } else {
-                if first >= streak_end {
-                    streaks.push(Streak { first_cell: extent.first_cell(), regions: 0 });
-                    streak_end = (first + 1).next_multiple_of(layout.width());
+            let valid = valid_sizes.as_ref().map_or(extent.size, |sizes| sizes[component]);
+            let part = Part { extent, valid, key: 0, value: 0 };
+            let first = local.first_cell() as usize;
+            let is_whole = !self.faces.iter().any(|face| face.is_reached_by(local));
+            let outcome = match self.mosaic.job {
+                _ if is_whole && !self.mosaic.keeps(&part) => Outcome::Removed,
+                Job::Fill(_) if is_whole => Outcome::Filled,
+                Job::Label(_) if is_whole => {
+                    if first >= range_end {
+                        self.ranges.push(LabelRange { first_cell: extent.first_cell(), regions: 0 });
+                        range_end = (first + 1).next_multiple_of(layout.width());
+                    }
+                    self.extend_last_range()
                 }
-                let streak = streaks.len() - 1;
-                streaks[streak].regions += 1;
-                Fate::Stays([streak as u32, streaks[streak].regions as u32 - 1])
-            });
+                _ => {
+                    // Its label may come between those of the regions before and after it.
+                    range_end = 0;
+                    self.report(part, first)
+                }
+            };
+            self.outcomes.push(outcome);
         }
         Ok(())
     }
 
-    /// The faces that have cells beyond them.
-    fn faces(&self) -> Vec<Face> {
-        let (Topology { axes, layout: whole, .. }, sides) = (&self.mosaic.topology, self.grid.layout.sides);
-        let face = |(axis, end): (usize, usize)| {
-            let seam = (self.origin[axis] + end * sides[axis]).checked_rem(whole.sides[axis])?;
-            let has_beyond = axes[axis] == Axis::Wrapped || (axes[axis] == Axis::Bounded && seam != 0);
-            has_beyond.then_some(Face {
-                axis,
-                end,
-                index: (end * sides[axis].checked_sub(1)?) as u32,
-                seam: seam as u32,
-            })
-        };
-        ndarray::indices((3, 2)).into_iter().filter_map(face).collect()
+    fn extend_last_range(&mut self) -> Outcome {
+        let range = self.ranges.len() - 1;
+        let place = self.ranges[range].regions;
+        self.ranges[range].regions += 1;
+        Outcome::Labelled { range: range as u32, place: place as u32 }
     }
 
-    /// What [`Mosaic::verdicts`] or [`Mosaic::table`] needs of this chunk.
-    pub fn summarise(mut self) -> Result<Vec<u8>> {
-        self.summary.runs = self.face_runs();
+    /// `first` is the offset of the part's first cell in the chunk.
+    fn report(&mut self, mut part: Part, first: usize) -> Outcome {
+        if let Job::Label(options) | Job::Measure(options) = &self.mosaic.job
+            && !options.binary
+        {
+            part.key = key_of(self.grid.value_at(first));
+        }
+        part.value = self.raw_cell(first);
+        self.parts.push(part);
+        Outcome::Reported { part: self.parts.len() as u32 - 1 }
+    }
+
+    fn raw_cell(&self, offset: usize) -> RawCell {
+        with_numbers!(&self.grid.cells, cells => to_raw(cells[offset]))
+    }
+
+    /// What [`Mosaic::number`] or [`Mosaic::measure`] needs of this chunk.
+    pub fn summarise(self) -> Result<Vec<u8>> {
+        let mut summary = Summary { runs: self.face_runs(), ..Summary::default() };
         match &self.mosaic.job {
             Job::Label(_) => {}
-            Job::Measure(_) => {
-                let whole = &self.mosaic.topology;
-                let axes = whole.wrapped_axes().map(|axis| whole.layout.memory_axis(axis));
-                let by_axis =
-                    axes.map(|axis| directions(&self.components, axis, self.origin[axis], whole.layout.sides[axis]));
-                let by_axis = by_axis.collect::<Result<Vec<_>>>()?;
-                for (component, _) in self.fates.iter().enumerate().filter(|(_, fate)| matches!(fate, Fate::Travels(_)))
-                {
-                    self.summary.directions.extend(by_axis.iter().map(|directions| directions[component]));
-                }
-            }
-            Job::Fill(options) => {
-                self.summary.streaks.clear();
-                let walls = self.components.cells.copy()?.inverted();
-                if let Some(first) = walls.first().filter(|_| options.value.is_none()) {
-                    self.grid.only_value(&walls, &options.control)?.ok_or_else(several_walls)?;
-                    self.summary.walls.push(raw_cell(&self.grid, first));
-                }
-            }
+            Job::Measure(_) => summary.directions = self.directions()?,
+            Job::Fill(options) => summary.walls.extend(self.wall(options)?),
         }
-        Ok(self.summary.to_bytes())
+        summary.parts = self.parts;
+        summary.ranges = self.ranges;
+        Ok(summary.to_bytes())
     }
 
     fn face_runs(&self) -> Vec<FaceRun> {
-        let mut faces: Vec<_> = self.faces().into_iter().map(|face| (face, Vec::<FaceRun>::new())).collect();
         let origin = self.origin.map(|index| index as u32);
-        self.components.for_each_run(&mut |component, Run { place, len, .. }| {
-            let (Fate::Travels(part), lens) = (self.fates[component as usize], [1, 1, len]) else { return };
-            for (Face { axis, end, index, seam }, runs) in &mut faces {
-                if !(place[*axis]..place[*axis] + lens[*axis]).contains(index) {
-                    continue;
-                }
-                let [lines, cols] = other_axes(*axis);
-                let (line, start) = (origin[lines] + place[lines], origin[cols] + place[cols]);
-                match runs.last_mut() {
-                    Some(last) if (last.line, last.cols[1], last.part) == (line, start, part) => {
-                        last.cols[1] += lens[cols];
-                    }
-                    _ => {
-                        let (seam, side) = ([*axis as u32, *seam], 1 - *end as u32);
-                        runs.push(FaceRun { seam, side, line, cols: [start, start + lens[cols]], part });
-                    }
+        let mut by_face = vec![Vec::new(); self.faces.len()];
+        self.components.for_each_run(&mut |component, run| {
+            if let Outcome::Reported { part } = self.outcomes[component as usize] {
+                for (face, runs) in self.faces.iter().zip(&mut by_face) {
+                    face.add_run(run, part, origin, runs);
                 }
             }
         });
-        faces.into_iter().flat_map(|(_, runs)| runs).collect()
+        by_face.concat()
     }
 
-    /// The chunk's labels, if the grid has fewer than 2^32 regions. `verdict` is its share of the [`Verdicts`](super::Verdicts).
-    pub fn narrow_labels(&self, verdict: &[u64]) -> Result<ArrayD<u32>> {
-        let numbers: Vec<u32> = self.numbers(verdict)?.into_iter().map(|label| label as u32).collect();
-        self.image(|out| self.components.paint(Some(&numbers), out, |label| label))
+    /// For each part, its direction along each wrapped axis.
+    fn directions(&self) -> Result<Vec<Direction>> {
+        let whole = &self.mosaic.topology;
+        let mut by_axis = Vec::new();
+        for axis in whole.wrapped_axes().map(|axis| whole.layout.memory_axis(axis)) {
+            by_axis.push(circular::directions(&self.components, axis, self.origin[axis], whole.layout.sides[axis])?);
+        }
+        let mut directions = Vec::new();
+        for (component, outcome) in self.outcomes.iter().enumerate() {
+            if let Outcome::Reported { .. } = outcome {
+                directions.extend(by_axis.iter().map(|of_axis| of_axis[component]));
+            }
+        }
+        Ok(directions)
+    }
+
+    /// The value of the walls, if the holes are to take it and the chunk has any.
+    fn wall(&self, options: &FillOptions) -> Result<Option<RawCell>> {
+        if options.value.is_some() {
+            return Ok(None);
+        }
+        let walls = self.components.cells.copy()?.inverted();
+        let Some(first) = walls.first() else { return Ok(None) };
+        match self.grid.only_value(&walls, &options.control)? {
+            Some(_) => Ok(Some(self.raw_cell(first))),
+            None => Err(several_walls()),
+        }
+    }
+
+    /// The chunk's labels, if the grid has fewer than 2^32 regions. `share` is its own of the [`Numbering`](super::Numbering).
+    pub fn narrow_labels(&self, share: &[u64]) -> Result<ArrayD<u32>> {
+        let labels: Vec<u32> = self.labels(share)?.into_iter().map(|label| label as u32).collect();
+        self.image(|out| self.components.paint(Some(&labels), out, |label| label))
     }
 
     /// As [`narrow_labels`](Self::narrow_labels), for any grid.
-    pub fn wide_labels(&self, verdict: &[u64]) -> Result<ArrayD<u64>> {
-        let numbers = self.numbers(verdict)?;
-        self.image(|out| self.components.paint(None, out, |component| numbers[component as usize]))
+    pub fn wide_labels(&self, share: &[u64]) -> Result<ArrayD<u64>> {
+        let labels = self.labels(share)?;
+        self.image(|out| self.components.paint(None, out, |component| labels[component as usize]))
     }
 
     fn image<L: Pod>(&self, paint: impl FnOnce(&mut [L])) -> Result<ArrayD<L>> {
@@ -187,53 +215,34 @@ impl<'a> Chunk<'a> {
         Ok(image)
     }
 
-    fn numbers(&self, verdict: &[u64]) -> Result<Vec<u64>> {
-        let Summary { parts, streaks, .. } = &self.summary;
-        if verdict.len() != parts.len() + streaks.len() {
-            return Err(changed());
-        }
-        let number = |fate: &Fate| match *fate {
-            Fate::Removed => 0,
-            Fate::Travels(part) => verdict[part as usize],
-            Fate::Stays([streak, place]) => verdict[parts.len() + streak as usize] + u64::from(place),
+    /// Each component's label in the whole grid, or 0 if it is removed. When filling, any other number marks a hole.
+    fn labels(&self, share: &[u64]) -> Result<Vec<u64>> {
+        require!(
+            share.len() == self.parts.len() + self.ranges.len(),
+            "a chunk held other cells when it was read again; the array must give the same every time"
+        );
+        let (of_parts, of_ranges) = share.split_at(self.parts.len());
+        let label = |outcome: &Outcome| match *outcome {
+            Outcome::Removed => 0,
+            Outcome::Reported { part } => of_parts[part as usize],
+            Outcome::Labelled { range, place } => of_ranges[range as usize] + u64::from(place),
+            Outcome::Filled => 1,
         };
-        Ok(self.fates.iter().map(number).collect())
+        Ok(self.outcomes.iter().map(label).collect())
     }
 
-    /// The chunk's cells that are filled. `wall` is that of the [`Verdicts`](super::Verdicts).
-    pub fn holes(self, verdict: &[u64], wall: RawCell) -> Result<Holes> {
+    /// The chunk's cells that are filled. `wall` is that of the [`Numbering`](super::Numbering).
+    pub fn holes(self, share: &[u64], wall: RawCell) -> Result<Holes> {
         fn value_of<T: Number>(_: &[T], raw: RawCell) -> Value {
-            pod_read_unaligned::<T>(&raw.to_ne_bytes()[..size_of::<T>()]).into()
+            from_raw::<T>(raw).into()
         }
         let Job::Fill(options) = &self.mosaic.job else { return Err(Error::Invalid("the job is not to fill".into())) };
-        if verdict.len() != self.summary.parts.len() {
-            return Err(changed());
-        }
-        let is_filled = |fate: &Fate| match *fate {
-            Fate::Removed => false,
-            Fate::Travels(part) => verdict[part as usize] != 0,
-            Fate::Stays(_) => true,
-        };
         let value = options.value.unwrap_or_else(|| with_numbers!(&self.grid.cells, cells => value_of(cells, wall)));
-        let (chosen, topology) = (Vec::from_iter(self.fates.iter().map(is_filled)), self.components.topology.clone());
+        let chosen: Vec<bool> = self.labels(share)?.into_iter().map(|label| label != 0).collect();
+        let topology = self.components.topology.clone();
         let cells = self.components.into_cells_of(&chosen);
         Ok(Holes::new(cells, self.nodata, Filling::Uniform(value), topology, &self.grid, &options.control))
     }
-}
-
-/// The cells at one index of an axis, which is the first if `end` is 0 and the last if it is 1.
-struct Face {
-    axis: usize,
-    end: usize,
-    index: u32,
-    /// As in [`FaceRun::seam`].
-    seam: u32,
-}
-
-fn raw_cell(grid: &Grid, offset: usize) -> RawCell {
-    let mut raw = [0; 8];
-    with_numbers!(&grid.cells, cells => raw.iter_mut().zip(bytes_of(&cells[offset])).for_each(|(raw, byte)| *raw = *byte));
-    RawCell::from_ne_bytes(raw)
 }
 
 fn key_of(value: Value) -> u64 {
@@ -242,8 +251,4 @@ fn key_of(value: Value) -> u64 {
         // Adding zero turns -0 into 0, which it equals.
         Value::Float(float) => (float + 0.0).to_bits(),
     }
-}
-
-fn changed() -> Error {
-    Error::Invalid("a chunk held other cells when it was read again; the array must give the same every time".into())
 }

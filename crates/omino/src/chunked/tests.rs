@@ -2,8 +2,8 @@ use fastrand::Rng;
 use ndarray::{ArrayD, Slice};
 
 use super::*;
-use crate::Grid;
 use crate::testing::{CONNECTIVITIES, controls, for_seeds, patchy, pick};
+use crate::{FillOptions, Grid, LabelOptions, Result};
 
 const NODATA: i16 = -1;
 
@@ -59,9 +59,9 @@ fn labels_and_tables_equal_those_of_the_whole_grid() {
             options = options.min_size(rng.u64(..4)).max_size(pick(rng, &[3, 20])).drop_border(rng.bool());
         }
         let whole = crate::label(&Grid::new(&cells).unwrap().nodata(NODATA), &options).unwrap();
-        let (expected, mosaic) =
-            (whole.to_array::<u32>().unwrap(), Mosaic::new(cells.shape(), Job::Label(options.clone())).unwrap());
-        let verdicts = mosaic.verdicts(&borrowed(&summaries(&mosaic, &cells, &boxes).unwrap())).unwrap();
+        let expected = whole.to_array::<u32>().unwrap();
+        let mosaic = Mosaic::new(cells.shape(), Job::Label(options.clone())).unwrap();
+        let verdicts = mosaic.number(&borrowed(&summaries(&mosaic, &cells, &boxes).unwrap())).unwrap();
         assert_eq!(verdicts.count, whole.count());
         each_chunk(&mosaic, &cells, &boxes, |index, chunk| {
             let verdict = &verdicts.labels[verdicts.starts[index]..verdicts.starts[index + 1]];
@@ -70,8 +70,9 @@ fn labels_and_tables_equal_those_of_the_whole_grid() {
             assert_eq!(chunk.wide_labels(verdict).unwrap(), expected.mapv(u64::from));
         });
 
-        let (expected, mosaic) = (whole.measure().unwrap(), Mosaic::new(cells.shape(), Job::Measure(options)).unwrap());
-        let table = mosaic.table(&borrowed(&summaries(&mosaic, &cells, &boxes).unwrap())).unwrap();
+        let expected = whole.measure().unwrap();
+        let mosaic = Mosaic::new(cells.shape(), Job::Measure(options)).unwrap();
+        let table = mosaic.measure(&borrowed(&summaries(&mosaic, &cells, &boxes).unwrap())).unwrap();
         let values = table.values.iter().map(|&raw| bytemuck::cast::<_, [i16; 4]>(raw)[0]);
         assert!(values.eq(expected.values(&cells).unwrap()));
         assert_eq!(table.measures, expected);
@@ -90,13 +91,15 @@ fn filling_equals_that_of_the_whole_grid() {
         if rng.bool() {
             options = options.value(7);
         }
-        let (mut expected, mosaic) = (cells.clone(), Mosaic::new(cells.shape(), Job::Fill(options.clone())).unwrap());
+        let mut expected = cells.clone();
+        let mosaic = Mosaic::new(cells.shape(), Job::Fill(options.clone())).unwrap();
         crate::fill(&Grid::new(&cells).unwrap().nodata(NODATA), &options).unwrap().paint(&mut expected).unwrap();
-        let verdicts = summaries(&mosaic, &cells, &boxes).and_then(|summaries| mosaic.verdicts(&borrowed(&summaries)));
+        let verdicts = summaries(&mosaic, &cells, &boxes).and_then(|summaries| mosaic.number(&borrowed(&summaries)));
         if options.value.is_none() && [5, 6].iter().all(|value| cells.iter().any(|cell| cell == value)) {
             return assert!(verdicts.err().unwrap().to_string().contains("needs value="));
         }
-        let (verdicts, mut filled) = (verdicts.unwrap(), cells.clone());
+        let verdicts = verdicts.unwrap();
+        let mut filled = cells.clone();
         each_chunk(&mosaic, &cells, &boxes, |index, chunk| {
             let holes =
                 chunk.holes(&verdicts.labels[verdicts.starts[index]..verdicts.starts[index + 1]], verdicts.wall);

@@ -7,6 +7,7 @@
 
 use std::ops::Range;
 
+use bytemuck::{Pod, Zeroable};
 use omino_machine::Buffer;
 
 use super::adjacency;
@@ -15,11 +16,18 @@ use crate::control::Context;
 use crate::runs::{Components, Forest};
 use crate::{Grid, Result, Value};
 
-/// The size of the enclosed set, then the rank of the value: the least claim wins.
-type Claim = (u64, u32);
-const UNCLAIMED: Claim = (u64::MAX, FREE);
-/// The value of a node that no value in question can remove.
-const FREE: u32 = u32::MAX;
+/// That a value encloses a node. The least claim wins: that of the innermost value, and of the lower one in a tie.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Claim {
+    /// The cells of the enclosed set that holds the node.
+    size: u64,
+    /// Its rank among the walls' values.
+    value: u32,
+}
+
+const UNCLAIMED: Claim = Claim { size: u64::MAX, value: NO_VALUE };
+/// The value of a node that is no object, or that is merged from several.
+const NO_VALUE: u32 = u32::MAX;
 /// For the nodes, forests and claims of every level, on two threads.
 const BYTES_PER_NODE: usize = 224;
 
@@ -30,36 +38,65 @@ pub fn enclosers(
     pieces: &Components,
     sizes: &[u64],
 ) -> Result<(Vec<Value>, Vec<Option<u32>>)> {
-    let (topology, control, width) = (&pieces.topology, &pieces.control, grid.layout.width());
-    let objects = Components::new(walls, Some(&grid.cells), topology, control)?;
-    let (first_piece, len) = (objects.count as usize, grid.layout.len());
-    control.require_memory(4 * len + BYTES_PER_NODE * (first_piece + sizes.len()), "filling by value")?;
-    let found = objects.summarise(
-        |[size, offset]: &mut [u64; 2], run| {
-            (*size, *offset) = (*size + u64::from(run.len), (run.row * width + run.cols().start) as u64);
+    let control = &pieces.control;
+    let objects = Components::new(walls, Some(&grid.cells), &pieces.topology, control)?;
+    // The nodes are the outside, then the objects, then the pieces.
+    let object_count = objects.count as usize;
+    let len = grid.layout.len();
+    let bytes = size_of::<u32>() * len + BYTES_PER_NODE * (object_count + sizes.len());
+    control.require_memory(bytes, "filling by value")?;
+
+    let (values, mut nodes) = object_nodes(grid, &objects)?;
+    nodes.extend(sizes[1..].iter().map(|&size| Node { size, holds_piece: true, ..Node::EMPTY }));
+    let mut graph = Graph { nodes, edges: node_edges(objects, pieces)? };
+    let mut claims = graph.settle_plain_holes();
+    graph.claim(0..values.len() as u32, &mut claims, control.threads_for(len), &control.start(None))?;
+    let enclosers = claims[object_count..].iter().map(|claim| (claim.value != NO_VALUE).then_some(claim.value));
+    Ok((values, enclosers.collect()))
+}
+
+/// The objects' distinct values in order; and the node of the outside, followed by one for each object.
+fn object_nodes(grid: &Grid, objects: &Components) -> Result<(Vec<Value>, Vec<Node>)> {
+    #[derive(Clone, Copy, Pod, Zeroable)]
+    #[repr(C)]
+    struct Object {
+        size: u64,
+        /// The offset of any of its cells.
+        cell: u64,
+    }
+
+    let width = grid.layout.width();
+    let objects = objects.summarise(
+        |object: &mut Object, run| {
+            object.size += u64::from(run.len);
+            object.cell = (run.row * width + run.cols().start) as u64;
         },
-        |[size, _], [other, _]| *size += other,
+        |object, other| object.size += other.size,
     )?;
-    let values = found[1..].iter().map(|&[_, offset]| grid.value_at(offset as usize));
-    let mut keys: Vec<_> = values.clone().map(sort_key).collect();
+    let objects = &objects[1..];
+    let value_of = |object: &Object| grid.value_at(object.cell as usize);
+    let mut keys: Vec<_> = objects.iter().map(|object| sort_key(value_of(object))).collect();
     keys.sort_unstable();
     keys.dedup();
-    let (mut palette, mut nodes) = (vec![Value::Int(0); keys.len()], vec![Node { is_open: true, ..Node::EMPTY }]);
-    for (value, &[size, _]) in values.zip(&found[1..]) {
-        let rank = keys.partition_point(|&key| key < sort_key(value));
-        palette[rank] = value;
-        nodes.push(Node { value: rank as u32, size, ..Node::EMPTY });
-    }
-    nodes.extend(sizes[1..].iter().map(|&size| Node { size, holds_piece: true, ..Node::EMPTY }));
 
-    let mut ids = Buffer::zeroed(len)?;
+    let mut values = vec![Value::Int(0); keys.len()];
+    let mut nodes = vec![Node { is_open: true, ..Node::EMPTY }];
+    for object in objects {
+        let value = value_of(object);
+        let rank = keys.partition_point(|&key| key < sort_key(value));
+        values[rank] = value;
+        nodes.push(Node { value: rank as u32, size: object.size, ..Node::EMPTY });
+    }
+    Ok((values, nodes))
+}
+
+/// Paints each cell with its node, and lists the nodes that touch. Open background is the outside, as the border is.
+fn node_edges(objects: Components, pieces: &Components) -> Result<Vec<[u32; 2]>> {
+    let layout = pieces.topology.layout;
+    let mut ids = Buffer::zeroed(layout.len())?;
     objects.paint(None, &mut ids, |label| label);
-    pieces.for_each_run(&mut |piece, run| ids[run.row * width..][run.cols()].fill(objects.count + piece));
-    let mut graph = Graph { nodes, edges: adjacency::edges(&ids, topology, control)? };
-    drop((ids, objects));
-    let mut claims = graph.settle_plain_holes();
-    graph.claim(0..keys.len() as u32, &mut claims, control.threads_for(len), &control.start(None))?;
-    Ok((palette, claims[first_piece..].iter().map(|&(_, value)| (value != FREE).then_some(value)).collect()))
+    pieces.for_each_run(&mut |piece, run| ids[run.row * layout.width()..][run.cols()].fill(objects.count + piece));
+    adjacency::edges(&ids, &pieces.topology, &pieces.control)
 }
 
 /// Orders the values of one grid, none of which is NaN.
@@ -72,15 +109,17 @@ fn sort_key(value: Value) -> i128 {
 
 #[derive(Clone, Copy)]
 struct Node {
+    /// Its rank among the walls' values.
     value: u32,
     size: u64,
     /// Whether it touches the outside.
     is_open: bool,
+    /// Whether a piece in it still looks for its encloser.
     holds_piece: bool,
 }
 
 impl Node {
-    const EMPTY: Self = Self { value: FREE, size: 0, is_open: false, holds_piece: false };
+    const EMPTY: Self = Self { value: NO_VALUE, size: 0, is_open: false, holds_piece: false };
 }
 
 /// Node 0 is the outside.
@@ -92,17 +131,24 @@ struct Graph {
 impl Graph {
     /// The claims on pieces whose neighbours all have one value. No set is smaller, so they need no further search.
     fn settle_plain_holes(&mut self) -> Vec<Claim> {
-        let mut values_round = vec![[FREE, 0]; self.nodes.len()];
-        for [node, neighbour] in self.edges.iter().flat_map(|&[one, other]| [[one, other], [other, one]]) {
-            let ([least, greatest], value) = (&mut values_round[node as usize], self.nodes[neighbour as usize].value);
-            (*least, *greatest) = (value.min(*least), value.max(*greatest));
+        // The least and the greatest value among each node's neighbours.
+        let mut ranges = vec![[NO_VALUE, 0]; self.nodes.len()];
+        for &[one, other] in &self.edges {
+            for [node, neighbour] in [[one, other], [other, one]] {
+                let value = self.nodes[neighbour as usize].value;
+                let [least, greatest] = &mut ranges[node as usize];
+                *least = value.min(*least);
+                *greatest = value.max(*greatest);
+            }
         }
-        let settle = |(node, [least, greatest]): (&mut Node, [u32; 2])| {
-            let is_plain = node.holds_piece && least == greatest && least != FREE;
-            node.holds_piece &= !is_plain;
-            if is_plain { (node.size, least) } else { UNCLAIMED }
-        };
-        self.nodes.iter_mut().zip(values_round).map(settle).collect()
+        let mut claims = vec![UNCLAIMED; self.nodes.len()];
+        for ((node, claim), [least, greatest]) in self.nodes.iter_mut().zip(&mut claims).zip(ranges) {
+            if node.holds_piece && least == greatest && least != NO_VALUE {
+                node.holds_piece = false;
+                *claim = Claim { size: node.size, value: least };
+            }
+        }
+        claims
     }
 
     /// Lowers the claim on each node to the least that one of `values` has.
@@ -114,11 +160,14 @@ impl Graph {
         let halves = [values.start..middle, middle..values.end].into_iter().filter(|half| !half.is_empty());
         let found = context.parallel(threads, halves, |half| -> Result<_> {
             context.check()?;
-            let (graph, places) = self.keeping(&half);
+            let (graph, places) = self.contracted(&half);
             let mut inner = vec![UNCLAIMED; graph.nodes.len()];
             if half.len() == 1 {
-                let enclosed = inner.iter_mut().zip(&graph.nodes).filter(|(_, node)| node.holds_piece);
-                enclosed.for_each(|(claim, node)| *claim = (node.size, half.start));
+                for (claim, node) in inner.iter_mut().zip(&graph.nodes) {
+                    if node.holds_piece {
+                        *claim = Claim { size: node.size, value: half.start };
+                    }
+                }
             } else {
                 graph.claim(half, &mut inner, 1, context)?;
             }
@@ -126,35 +175,27 @@ impl Graph {
         });
         for half in found {
             let (places, inner) = half?;
-            claims.iter_mut().zip(places).for_each(|(claim, place)| *claim = inner[place as usize].min(*claim));
+            for (claim, place) in claims.iter_mut().zip(places) {
+                *claim = inner[place as usize].min(*claim);
+            }
         }
         Ok(())
     }
 
-    /// Merges all that lies between the objects of these values. Also gives each node's new place: 0 if it is outside
-    /// or has no neighbour left.
-    fn keeping(&self, values: &Range<u32>) -> (Self, Vec<u32>) {
-        let is_kept: Vec<bool> = self.nodes.iter().map(|node| values.contains(&node.value)).collect();
-        let alone_or_outside = |(id, node): (usize, &Node)| if node.is_open && !is_kept[id] { 0 } else { id as u32 };
-        let mut sets: Vec<u32> = self.nodes.iter().enumerate().map(alone_or_outside).collect();
-        let mut forest = Forest(&mut sets);
-        for &[one, other] in self.edges.iter().filter(|edge| !(is_kept[edge[0] as usize] | is_kept[edge[1] as usize])) {
-            forest.union(one, other);
-        }
-        let mut merged = vec![Node::EMPTY; forest.number() as usize + 1];
-        for ((node, &set), &is_kept) in self.nodes.iter().zip(&sets).zip(&is_kept) {
-            let sum = &mut merged[set as usize];
-            let (size, holds_piece) = (sum.size + node.size, sum.holds_piece | node.holds_piece);
-            *sum = if is_kept { *node } else { Node { size, holds_piece, ..Node::EMPTY } };
-        }
-        let (mut places, mut kept_sets, mut edges) = (vec![0; merged.len()], vec![0], Vec::new());
+    /// Contracts all that lies between the objects of these values. Also gives each node's new place: 0 if it is
+    /// outside or has no neighbour left.
+    fn contracted(&self, values: &Range<u32>) -> (Self, Vec<u32>) {
+        let (mut sets, mut merged) = self.merge_between(values);
+        let mut places = vec![0; merged.len()];
+        let mut placed_sets = vec![0];
         let mut place_of = |set: usize| {
             if places[set] == 0 {
-                places[set] = kept_sets.len() as u32;
-                kept_sets.push(set);
+                places[set] = placed_sets.len() as u32;
+                placed_sets.push(set);
             }
             places[set]
         };
+        let mut edges = Vec::new();
         for &[one, other] in &self.edges {
             match [sets[one as usize] as usize, sets[other as usize] as usize] {
                 [0, set] | [set, 0] => merged[set].is_open = true,
@@ -163,7 +204,34 @@ impl Graph {
             }
         }
         merged[0] = Node::EMPTY;
-        sets.iter_mut().for_each(|set| *set = places[*set as usize]);
-        (Self { nodes: kept_sets.into_iter().map(|set| merged[set]).collect(), edges }, sets)
+        for set in &mut sets {
+            *set = places[*set as usize];
+        }
+        let nodes = placed_sets.into_iter().map(|set| merged[set]).collect();
+        (Self { nodes, edges }, sets)
+    }
+
+    /// Each node's set, and a node for each set. An object of one of `values` is a set alone; set 0 is the outside.
+    fn merge_between(&self, values: &Range<u32>) -> (Vec<u32>, Vec<Node>) {
+        let is_kept: Vec<bool> = self.nodes.iter().map(|node| values.contains(&node.value)).collect();
+        let alone_or_outside = |(id, node): (usize, &Node)| if node.is_open && !is_kept[id] { 0 } else { id as u32 };
+        let mut sets: Vec<u32> = self.nodes.iter().enumerate().map(alone_or_outside).collect();
+        let mut forest = Forest(&mut sets);
+        for &[one, other] in &self.edges {
+            if !(is_kept[one as usize] | is_kept[other as usize]) {
+                forest.union(one, other);
+            }
+        }
+        let mut merged = vec![Node::EMPTY; forest.number() as usize + 1];
+        for ((node, &set), &is_kept) in self.nodes.iter().zip(&sets).zip(&is_kept) {
+            let sum = &mut merged[set as usize];
+            if is_kept {
+                *sum = *node;
+            } else {
+                sum.size += node.size;
+                sum.holds_piece |= node.holds_piece;
+            }
+        }
+        (sets, merged)
     }
 }

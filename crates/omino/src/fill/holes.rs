@@ -7,22 +7,23 @@ use omino_machine::{bands, dispatch, parallel, split_by};
 
 use crate::bits::{Bits, row_ones, unpack_word};
 use crate::error::require;
+use crate::runs::words::{WORD, any_set};
 use crate::runs::{Components, Run};
 use crate::topology::Topology;
 use crate::{Cell, Control, Grid, Result, Value};
 
-/// The cells that are blended at a time.
+/// The cells that are blended at a time. Their flags stay in the first-level cache.
 const STRETCH: usize = 2048;
 
 /// The cells that [`fill`](crate::fill()) changes, and what they become.
 pub struct Holes {
-    pub(super) cells: Bits,
-    /// It never changes, but can join two parts of a hole.
-    pub(super) nodata: Option<Bits>,
-    pub(super) filling: Filling,
-    pub(super) topology: Topology,
-    pub(super) type_name: &'static str,
-    pub(super) control: Control,
+    cells: Bits,
+    /// Nodata never changes, but can join two parts of a hole.
+    nodata: Option<Bits>,
+    filling: Filling,
+    topology: Topology,
+    type_name: &'static str,
+    control: Control,
 }
 
 pub enum Filling {
@@ -41,7 +42,9 @@ impl Holes {
         grid: &Grid,
         control: &Control,
     ) -> Self {
-        nodata.iter().for_each(|nodata| cells.combine(nodata, |enclosed, nodata| enclosed & !nodata));
+        if let Some(nodata) = &nodata {
+            cells.combine(nodata, |enclosed, nodata| enclosed & !nodata);
+        }
         Self { cells, nodata, filling, topology, type_name: grid.type_name, control: control.clone() }
     }
 
@@ -53,9 +56,12 @@ impl Holes {
     /// Counts the pieces of background that are filled.
     pub fn count(&self) -> Result<u64> {
         let mut passable = self.cells.copy()?;
-        self.nodata.iter().for_each(|nodata| passable.combine(nodata, |cells, nodata| cells | nodata));
+        if let Some(nodata) = &self.nodata {
+            passable.combine(nodata, |cells, nodata| cells | nodata);
+        }
         let pieces = Components::new(passable, None, &self.topology, &self.control)?;
         Ok(match self.nodata {
+            // A piece of nodata alone is no hole.
             Some(_) => pieces.touching(&self.cells).into_iter().map(u64::from).sum(),
             None => pieces.count.into(),
         })
@@ -66,7 +72,9 @@ impl Holes {
         let mut mask = self.topology.layout.zeros()?;
         self.topology.layout.write(&mut mask, |mask| {
             for (row, cells) in mask.chunks_exact_mut(self.cells.width.max(1)).enumerate() {
-                row_ones(self.cells.row(row)).for_each(|col| cells[col] = true);
+                for col in row_ones(self.cells.row(row)) {
+                    cells[col] = true;
+                }
             }
         })?;
         Ok(mask)
@@ -82,7 +90,8 @@ impl Holes {
         let layout = self.topology.layout;
         layout.require_shape("the input", cells.shape())?;
         layout.require_shape("the output", out.shape())?;
-        let source = if layout.fortran { cells.t() } else { cells.view() }.to_slice();
+        let in_memory_order = if layout.fortran { cells.t() } else { cells.view() };
+        let source = in_memory_order.to_slice();
         if source.is_none() {
             out.assign(cells);
         }
@@ -91,54 +100,67 @@ impl Holes {
 
     /// What the cell at an offset in memory becomes, if it changes.
     pub(super) fn value_at(&self, offset: usize) -> Option<Value> {
-        let (row, col) = (offset / self.cells.width, offset % self.cells.width);
+        if !self.cells.at(offset) {
+            return None;
+        }
+        let row = offset / self.cells.width;
+        let col = offset % self.cells.width;
         match &self.filling {
-            _ if !self.cells.at(offset) => None,
             Filling::Uniform(value) => Some(*value),
-            Filling::ByRun(values, runs) => runs
-                .iter()
-                .find(|(run, _)| run.row == row && run.cols().contains(&col))
-                .map(|run| values[run.1 as usize]),
+            Filling::ByRun(values, runs) => {
+                let &(_, value) = runs.iter().find(|(run, _)| run.row == row && run.cols().contains(&col))?;
+                Some(values[value as usize])
+            }
         }
     }
 
     fn paint_from<T: Cell, D: Dimension>(&self, source: Option<&[T]>, out: &mut ArrayRef<T, D>) -> Result<()> {
         require!(T::NAME == self.type_name, "the output must have the grid's type {}, got {}", self.type_name, T::NAME);
-        let cell = |&value: &Value| T::from_value(value).unwrap_or_default();
-        self.topology.layout.write(out, |out| {
-            let uniform = if let Filling::Uniform(value) = &self.filling { cell(value) } else { T::default() };
-            self.blend_rows(uniform, source, out);
-            if let Filling::ByRun(values, runs) = &self.filling {
-                let values: Vec<T> = values.iter().map(cell).collect();
+        let to_cell = |&value: &Value| T::from_value(value).unwrap_or_default();
+        self.topology.layout.write(out, |out| match &self.filling {
+            Filling::Uniform(value) => self.blend_rows(to_cell(value), source, out),
+            Filling::ByRun(values, runs) => {
+                self.blend_rows(T::default(), source, out);
+                let values: Vec<T> = values.iter().map(to_cell).collect();
                 for &(run, value) in runs {
-                    let row = &mut out[run.row * self.cells.width..];
-                    run.cols()
-                        .filter(|&col| self.cells.get(run.row, col))
-                        .for_each(|col| row[col] = values[value as usize]);
+                    self.paint_run(run, values[value as usize], out);
                 }
             }
         })
     }
 
+    /// Skips the run's nodata.
+    fn paint_run<T: Cell>(&self, run: Run, value: T, out: &mut [T]) {
+        let row = &mut out[run.row * self.cells.width..];
+        for col in run.cols() {
+            if self.cells.get(run.row, col) {
+                row[col] = value;
+            }
+        }
+    }
+
     /// Sets the holes of `out` to `value`, and the other cells to those of `source` if there is one.
     fn blend_rows<T: Cell>(&self, value: T, source: Option<&[T]>, out: &mut [T]) {
-        let (width, threads) = (self.cells.width, self.control.threads_for(size_of_val(out)));
+        let width = self.cells.width;
+        let threads = self.control.threads_for(size_of_val(out));
         let bands = bands(self.cells.rows, threads);
-        let pieces = split_by(out, bands.iter().map(|rows| rows.len() * width));
-        parallel(threads, bands.into_iter().zip(pieces), |(rows, out)| {
+        let parts = split_by(out, bands.iter().map(|rows| rows.len() * width));
+        parallel(threads, bands.into_iter().zip(parts), |(rows, out)| {
             // With a byte for each cell of a stretch, blending is a plain loop that vectorises for any type.
-            let mut flags = [[0; 64]; STRETCH / 64];
+            let mut flags = [[0; WORD]; STRETCH / WORD];
             dispatch!(self.control.level(), simd => {
                 for (row, out) in rows.zip(out.chunks_exact_mut(width)) {
-                    let stretches = out.chunks_mut(STRETCH).zip(self.cells.row(row).chunks(STRETCH / 64));
+                    let stretches = out.chunks_mut(STRETCH).zip(self.cells.row(row).chunks(STRETCH / WORD));
                     for ((out, words), start) in stretches.zip((row * width..).step_by(STRETCH)) {
                         let source = source.map(|source| &source[start..][..out.len()]);
-                        if words.iter().fold(0, |any, word| any | word) == 0 {
-                            source.into_iter().for_each(|source| out.copy_from_slice(source));
-                            continue;
+                        if any_set(words) {
+                            for (flags, &word) in flags.iter_mut().zip(words) {
+                                *flags = unpack_word(simd, word, 1);
+                            }
+                            blend(out, source, flags.as_flattened(), value);
+                        } else if let Some(source) = source {
+                            out.copy_from_slice(source);
                         }
-                        flags.iter_mut().zip(words).for_each(|(flags, &word)| *flags = unpack_word(simd, word, 1));
-                        blend(out, source, flags.as_flattened(), value);
                     }
                 }
             });
@@ -148,9 +170,13 @@ impl Holes {
 
 #[inline(always)]
 fn blend<T: Cell>(out: &mut [T], source: Option<&[T]>, flags: &[u8], value: T) {
-    let (cells, pick) = (out.iter_mut().zip(flags), |flag: u8, cell| select_unpredictable(flag != 0, value, cell));
-    match source {
-        Some(source) => cells.zip(source).for_each(|((out, &flag), &cell)| *out = pick(flag, cell)),
-        None => cells.for_each(|(out, &flag)| *out = pick(flag, *out)),
+    if let Some(source) = source {
+        for ((out, &flag), &cell) in out.iter_mut().zip(flags).zip(source) {
+            *out = select_unpredictable(flag != 0, value, cell);
+        }
+    } else {
+        for (out, &flag) in out.iter_mut().zip(flags) {
+            *out = select_unpredictable(flag != 0, value, *out);
+        }
     }
 }

@@ -5,6 +5,7 @@ use ndarray::{Array2, ArrayD, Axis, Dimension};
 
 use super::*;
 use crate::testing::{CONNECTIVITIES, awkward_width, components, controls, for_seeds, neighbours, patchy, pick};
+use crate::{Cell, Connectivity, Grid};
 
 const NODATA: i16 = -1;
 
@@ -52,7 +53,8 @@ fn naive(cells: &ArrayD<i16>, options: &FillOptions) -> (ArrayD<i16>, u64) {
 }
 
 fn random_case(rng: &mut Rng) -> (ArrayD<i16>, FillOptions) {
-    let (shape, axes) = ([rng.usize(1..6), rng.usize(1..12), awkward_width(rng)], rng.usize(..2));
+    let shape = [rng.usize(1..6), rng.usize(1..12), awkward_width(rng)];
+    let axes = rng.usize(..2);
     let values = pick(rng, &[&[0, 5][..], &[0, 5, 5, NODATA], &[0, 5, 5, 5, 3], &[0, 5, 5, 5, 5, 1, 2, 7, NODATA]]);
     let cells = patchy(rng, &shape[axes..], values);
     let mut options = FillOptions::new().connectivity(pick(rng, &CONNECTIVITIES)).per_slice(rng.u8(..4) == 0);
@@ -86,7 +88,8 @@ fn nested_and_crossing_rings_go_to_the_innermost() {
     for_seeds(100, |rng| {
         let mut cells = Array2::zeros((14, 14));
         for _ in 0..rng.usize(2..7) {
-            let ([top, left], [bottom, right]) = ([(); 2].map(|()| rng.usize(..6)), [(); 2].map(|()| rng.usize(8..14)));
+            let [top, left] = [(); 2].map(|()| rng.usize(..6));
+            let [bottom, right] = [(); 2].map(|()| rng.usize(8..14));
             let value = rng.i16(1..6);
             (top..=bottom).for_each(|row| [cells[[row, left]], cells[[row, right]]] = [value; 2]);
             (left..=right).for_each(|col| [cells[[top, col]], cells[[bottom, col]]] = [value; 2]);
@@ -114,10 +117,11 @@ fn mazes_that_outlast_the_sweeps_are_filled_too() {
 fn why_agrees_with_the_fill_and_its_paths_are_shortest() {
     for_seeds(300, |rng| {
         let (cells, options) = random_case(rng);
-        let (options, shape) = (options.per_slice(false), cells.shape());
+        let options = options.per_slice(false);
+        let shape = cells.shape();
         let cell: Vec<_> = shape.iter().map(|&side| rng.usize(..side)).collect();
-        let (filled, (_, size, is_open)) =
-            (naive(&cells, &options).0[&cell[..]], sets(&cells, &options, |cell| cell <= 0)[&cell[..]]);
+        let filled = naive(&cells, &options).0[&cell[..]];
+        let (_, size, is_open) = sets(&cells, &options, |cell| cell <= 0)[&cell[..]];
         let near = |cell: &[usize]| neighbours(cell, shape, options.connectivity, &options.wrap);
         match why(&Grid::new(&cells).unwrap().nodata(NODATA), &cell, &options).unwrap() {
             Why::NotBackground => assert_ne!(cells[&cell[..]], 0),
@@ -129,7 +133,8 @@ fn why_agrees_with_the_fill_and_its_paths_are_shortest() {
                 let is_outside = |cell: Option<Vec<usize>>| {
                     cell.is_none_or(|cell| cells[&cell[..]] == NODATA && nodata[&cell[..]].2)
                 };
-                let (mut reached, mut cells_on_path) = (BTreeSet::from([cell.clone()]), 1);
+                let mut reached = BTreeSet::from([cell.clone()]);
+                let mut cells_on_path = 1;
                 while !reached.iter().any(|cell| near(cell).into_iter().any(is_outside)) {
                     let next: Vec<_> = reached.iter().flat_map(|cell| near(cell)).flatten().collect();
                     reached.extend(next.into_iter().filter(|cell| cells[&cell[..]] <= 0));

@@ -3,119 +3,21 @@
 //! The engine (`runs`) numbers components in memory order. Filters and Fortran order only change a table from those
 //! numbers to labels, so they cost a pass over the runs and none over the cells.
 
-pub(crate) mod circular;
-pub(crate) mod extent;
-mod measure;
+mod options;
+mod ranks;
 #[cfg(test)]
 mod tests;
 
 use bytemuck::cast_slice_mut;
-use extent::Extent;
-pub use measure::{Measures, measure};
 use ndarray::{ArrayD, ArrayRef, Dimension};
 use omino_machine::{Buffer, dispatch};
+pub use options::LabelOptions;
+use ranks::Ranks;
 
-use crate::bits::Bits;
 use crate::cell::Number;
-use crate::control::setters;
 use crate::error::require;
-use crate::layout::Layout;
-use crate::runs::Components;
-use crate::topology::Topology;
-use crate::{Cell, Connectivity, Control, Grid, Result, Value};
-
-/// Which cells [`label`] joins, and which regions it keeps.
-#[derive(Clone, Debug)]
-pub struct LabelOptions {
-    background: Option<Value>,
-    pub(crate) binary: bool,
-    min_size: u64,
-    max_size: u64,
-    drop_border: bool,
-    wrap: Vec<usize>,
-    connectivity: Connectivity,
-    pub(crate) control: Control,
-}
-
-impl Default for LabelOptions {
-    fn default() -> Self {
-        Self {
-            background: Some(Value::Int(0)),
-            binary: false,
-            min_size: 0,
-            max_size: u64::MAX,
-            drop_border: false,
-            wrap: Vec::new(),
-            connectivity: Connectivity::default(),
-            control: Control::default(),
-        }
-    }
-}
-
-impl LabelOptions {
-    /// Joins neighbours of equal value other than zero, and keeps every region.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// The value that belongs to no region.
-    #[must_use]
-    pub fn background(self, value: impl Into<Value>) -> Self {
-        Self { background: Some(value.into()), ..self }
-    }
-
-    /// Lets every valid cell take part.
-    #[must_use]
-    pub fn no_background(self) -> Self {
-        Self { background: None, ..self }
-    }
-
-    /// Joins the two ends of this axis, which then has no border. Call it once for each such axis.
-    #[must_use]
-    pub fn wrap(mut self, axis: usize) -> Self {
-        self.wrap.push(axis);
-        self
-    }
-
-    setters! {
-        /// Joins neighbours whatever their values, as SciPy does.
-        binary: bool,
-        /// Removes regions of fewer cells.
-        min_size: u64,
-        /// Removes regions of more cells.
-        max_size: u64,
-        /// Removes regions that touch the border.
-        drop_border: bool,
-        /// How cells connect; through sides, by default.
-        connectivity: Connectivity,
-        /// Threads and memory.
-        control: Control,
-    }
-
-    /// Also checks the options.
-    pub(crate) fn topology(&self, layout: Layout) -> Result<Topology> {
-        let Self { min_size, max_size, .. } = self;
-        require!(min_size <= max_size, "the least size {min_size} is above the greatest size {max_size}");
-        Topology::new(layout, self.connectivity, &self.wrap, false)
-    }
-
-    /// The regions, before any is removed.
-    pub(crate) fn components(&self, grid: &Grid, topology: &Topology) -> Result<Components> {
-        let control = &self.control;
-        let mut idle = match self.background {
-            Some(background) => grid.cells_equal_to(background, control)?,
-            None => Bits::new(grid.layout.rows(), grid.layout.width())?,
-        };
-        grid.nodata_cells(control)?.iter().for_each(|nodata| idle.combine(nodata, |idle, nodata| idle | nodata));
-        let cells = idle.inverted();
-        let is_mask = self.binary || grid.only_value(&cells, control)?.is_some();
-        Components::new(cells, (!is_mask).then_some(&grid.cells), topology, control)
-    }
-
-    pub(crate) fn keeps(&self, extent: &Extent, topology: &Topology) -> bool {
-        (self.min_size..=self.max_size).contains(&extent.size) && !(self.drop_border && extent.touches_border(topology))
-    }
-}
+use crate::runs::{Components, extents, first_cells};
+use crate::{Cell, Grid, Result};
 
 /// A grid's regions, numbered from 1 by their first cell in row-major order.
 pub struct Labels {
@@ -141,12 +43,15 @@ pub fn label(grid: &Grid, options: &LabelOptions) -> Result<Labels> {
     let topology = options.topology(grid.layout)?;
     let components = options.components(grid, &topology)?;
     let mut labels = Labels { count: components.count, components, numbers: None };
-    if options.min_size > 1 || options.max_size < u64::MAX || options.drop_border {
-        let extents = extent::extents(&labels.components)?;
-        labels.renumber(|index| options.keeps(&extents[index], &topology).then(|| extents[index].first_cell()))?;
+    if options.filters() {
+        let extents = extents(&labels.components)?;
+        labels.renumber(|component| {
+            let extent = &extents[component];
+            options.keeps(extent, &topology).then(|| extent.first_cell())
+        })?;
     } else if grid.layout.fortran {
-        let firsts = extent::first_cells(&labels.components)?;
-        labels.renumber(|component| Some(!firsts[component]))?;
+        let first_cells = first_cells(&labels.components)?;
+        labels.renumber(|component| Some(first_cells[component].get()))?;
     }
     Ok(labels)
 }
@@ -175,9 +80,27 @@ impl Labels {
         Ok(out)
     }
 
+    pub(crate) fn components(&self) -> &Components {
+        &self.components
+    }
+
+    /// The components that are kept, in the order of their labels.
+    pub(crate) fn component_of_each_label(&self) -> Vec<u32> {
+        let mut components: Vec<u32> = (1..=self.count).collect();
+        if let Some(numbers) = &self.numbers {
+            for (component, &label) in numbers.iter().enumerate() {
+                if label > 0 {
+                    components[label as usize - 1] = component as u32;
+                }
+            }
+        }
+        components
+    }
+
     /// Not generic, so that it is compiled once for each width.
     fn paint_bytes(&self, out: &mut [u8], width: usize) {
-        let (components, numbers) = (&self.components, self.numbers.as_deref());
+        let components = &self.components;
+        let numbers = self.numbers.as_deref();
         match width {
             1 => components.paint(numbers, out, |label| label as u8),
             2 => components.paint(numbers, cast_slice_mut(out), |label| label as u16),
@@ -188,27 +111,24 @@ impl Labels {
 
     /// Labels the components for which `first_cell` gives a row-major index, in the order of those indices.
     fn renumber(&mut self, first_cell: impl Fn(usize) -> Option<u64>) -> Result<()> {
-        let (layout, all) = (self.components.topology.layout, 1..=self.components.count as usize);
-        let mut buffer = Buffer::zeroed(all.end() + 1)?;
-        let (numbers, kept) = (&mut buffer[..], all.filter_map(|component| Some((component, first_cell(component)?))));
-        self.count = 0;
+        let layout = self.components.topology.layout;
+        let components = self.components.count as usize;
+        let kept = (1..=components).filter_map(|component| Some((component, first_cell(component)?)));
+        let mut buffer = Buffer::zeroed(components + 1)?;
+        let numbers = &mut buffer[..];
         if layout.fortran {
-            // A first cell's rank among the marks of them all needs no sorting.
-            let mut buffer = Buffer::<[u32; 2]>::zeroed(layout.len().div_ceil(32))?;
-            let ranks = &mut buffer[..];
-            kept.clone().for_each(|(_, first)| ranks[first as usize / 32][0] |= 1 << (first % 32));
+            // A label is the rank of its first cell among them all, which needs no sorting.
             dispatch!(self.components.control.level(), _simd => {
-                let mut count = 0;
-                for [marks, before] in ranks.iter_mut() {
-                    (*before, count) = (count, count + marks.count_ones());
-                }
+                let ranks = Ranks::new(layout.len(), kept.clone().map(|(_, first)| first))?;
                 for (component, first) in kept {
-                    let [marks, before] = ranks[first as usize / 32];
-                    numbers[component] = before + (marks << (31 - first % 32)).count_ones();
+                    numbers[component] = ranks.rank(first);
                 }
-                self.count = count;
-            });
+                self.count = ranks.count();
+                Result::<()>::Ok(())
+            })?;
         } else {
+            // Memory order is row-major order, so the components are in order already.
+            self.count = 0;
             for (component, _) in kept {
                 self.count += 1;
                 numbers[component] = self.count;

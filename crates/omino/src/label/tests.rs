@@ -5,6 +5,7 @@ use ndarray::{Array2, Dimension, array};
 
 use super::*;
 use crate::testing::{CONNECTIVITIES, awkward_width, components, controls, for_seeds, neighbours, patchy, pick};
+use crate::{Value, measure};
 
 const NODATA: i16 = -1;
 
@@ -42,7 +43,8 @@ fn naive(cells: &ArrayD<i16>, options: &LabelOptions) -> Vec<(Vec<Vec<usize>>, b
 fn labels_equal_flooding() {
     for_seeds(400, |rng| {
         let (cells, options) = random_case(rng);
-        let (regions, mut expected) = (naive(&cells, &options), ArrayD::zeros(cells.shape()));
+        let regions = naive(&cells, &options);
+        let mut expected = ArrayD::zeros(cells.shape());
         for ((region, _), label) in regions.iter().zip(1u32..) {
             region.iter().for_each(|cell| expected[&cell[..]] = label);
         }
@@ -62,7 +64,8 @@ fn labels_equal_flooding() {
 fn measures_equal_their_definitions() {
     for_seeds(200, |rng| {
         let (cells, options) = random_case(rng);
-        let (regions, grid) = (naive(&cells, &options), Grid::new(&cells).unwrap().nodata(NODATA));
+        let regions = naive(&cells, &options);
+        let grid = Grid::new(&cells).unwrap().nodata(NODATA);
         let table = measure(&grid, &options).unwrap();
         let values = table.values(&cells).unwrap();
         assert_eq!(table.len(), regions.len());
@@ -75,7 +78,9 @@ fn measures_equal_their_definitions() {
                 assert_eq!(ends.map(Some), [indices.clone().min(), indices.clone().max()]);
                 let sum =
                     |of: fn(f64) -> f64| indices.clone().map(|index| of(TAU * index as f64 / side as f64)).sum::<f64>();
-                let (sine, cosine, centroid) = (sum(f64::sin), sum(f64::cos), table.centroid[[row, axis]]);
+                let sine = sum(f64::sin);
+                let cosine = sum(f64::cos);
+                let centroid = table.centroid[[row, axis]];
                 if options.wrap.contains(&axis) && sine.hypot(cosine) > 1e-9 {
                     assert!((0.0..side as f64).contains(&centroid));
                     assert!(((TAU * centroid / side as f64 - sine.atan2(cosine)) / 2.0).sin().abs() < 1e-6);

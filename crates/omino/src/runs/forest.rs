@@ -9,7 +9,7 @@ pub struct Forest<'a>(pub &'a mut [u32]);
 impl Forest<'_> {
     /// Makes each of these ids a set of its own.
     #[inline(always)]
-    pub fn plant(&mut self, ids: Range<u32>) {
+    pub fn make_sets(&mut self, ids: Range<u32>) {
         for (parent, id) in self.0[ids.start as usize..ids.end as usize].iter_mut().zip(ids) {
             *parent = id;
         }
@@ -35,19 +35,25 @@ impl Forest<'_> {
     /// Climbs both paths in step, halving them: one hard-to-predict loop instead of two.
     #[inline(always)]
     pub fn union(&mut self, a: u32, b: u32) {
-        let (first_a, first_b) = (self.parent(a), self.parent(b));
+        let first_a = self.parent(a);
+        let first_b = self.parent(b);
         if first_a == first_b {
             return;
         }
-        let (mut a, mut b) = (self.parent(first_a), self.parent(first_b));
+        let mut a = self.parent(first_a);
+        let mut b = self.parent(first_b);
         loop {
-            let (above_a, above_b) = (self.parent(a), self.parent(b));
-            if (above_a ^ a) | (above_b ^ b) == 0 {
+            let parent_a = self.parent(a);
+            let parent_b = self.parent(b);
+            if both_equal([parent_a, parent_b], [a, b]) {
                 break;
             }
-            let (next_a, next_b) = (self.parent(above_a), self.parent(above_b));
-            (self.0[a as usize], self.0[b as usize]) = (next_a, next_b);
-            (a, b) = (next_a, next_b);
+            let grandparent_a = self.parent(parent_a);
+            let grandparent_b = self.parent(parent_b);
+            self.0[a as usize] = grandparent_a;
+            self.0[b as usize] = grandparent_b;
+            a = grandparent_a;
+            b = grandparent_b;
         }
         let root = a.min(b);
         for id in [a.max(b), first_a, first_b] {
@@ -66,4 +72,10 @@ impl Forest<'_> {
         }
         count
     }
+}
+
+/// `left == right`, with one branch in place of two.
+#[inline(always)]
+fn both_equal(left: [u32; 2], right: [u32; 2]) -> bool {
+    (left[0] ^ right[0]) | (left[1] ^ right[1]) == 0
 }

@@ -3,6 +3,7 @@
 use bytemuck::cast_slice;
 use omino_machine::{Level, dispatch};
 
+use super::words::WORD;
 use crate::bits::pack_row;
 use crate::cell::{Number, Numbers, with_numbers};
 
@@ -26,7 +27,7 @@ impl Keys<'_> {
         fn equal<T: Number>(level: Level, left: &[T], right: &[T], words: &mut [u64]) {
             dispatch!(level, simd => pack_row(simd, left, right, words, |left, right| left == right));
         }
-        words[len.div_ceil(64)..].fill(0);
+        words[len.div_ceil(WORD)..].fill(0);
         with_numbers!(self.cells, cells => by_width(self.level, offsets.map(|offset| &cells[offset..][..len]), words));
     }
 

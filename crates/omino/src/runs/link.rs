@@ -8,12 +8,13 @@
 
 use super::forest::Forest;
 use super::keys::Keys;
+use super::words::first_of_each_segment;
 use crate::Connectivity;
 use crate::bits::{Bits, prefixes, shifted};
 use crate::topology::{Axis, Topology};
 
-/// This many runs of a word, each starting just below another, are joined in one step.
-const STRIPES: u32 = 8;
+/// If a word has this many runs and each starts just below another, as in stripes, they are joined in one step.
+const LEAST_RUNS_IN_STEP: u32 = 8;
 
 /// Takes the pairs of runs that touch.
 pub trait Joiner {
@@ -28,7 +29,9 @@ pub trait Joiner {
     /// As `join_first`, for `count` consecutive runs of each row.
     #[inline(always)]
     fn join_in_step(&mut self, run: u32, earlier: u32, count: u32) {
-        (0..count).for_each(|step| self.join(run + step, earlier + step));
+        for step in 0..count {
+            self.join(run + step, earlier + step);
+        }
     }
 }
 
@@ -68,23 +71,37 @@ pub struct Earlier {
     detour: Option<[usize; 2]>,
 }
 
-/// A row's start bits, and the id that comes before its first run.
-pub type RowRuns<'a> = (&'a [u64], u32);
+#[derive(Clone, Copy)]
+pub struct RowRuns<'a> {
+    pub starts: &'a [u64],
+    /// The id that comes before the row's first run.
+    pub base: u32,
+}
+
+/// How many columns to skip in a row and in an earlier one, to compare each cell with the one straight above it, the
+/// one above and to its left, or the one above and to its right.
+const SKIPS: [[usize; 2]; 3] = [[0, 0], [1, 0], [0, 1]];
+const STRAIGHT: usize = 0;
+const LEFT: usize = 1;
+const RIGHT: usize = 2;
 
 pub struct Linker<'a> {
     cells: &'a Bits,
     keys: Option<Keys<'a>>,
     topology: &'a Topology,
-    /// Where a row's keys equal an earlier row's: in the same column, one to the left, and one to the right.
+    /// Where a row's keys equal an earlier row's, for each of the `SKIPS`.
     equal: [Vec<u64>; 3],
-    /// A row, and its cells whose key differs from that of the cell behind. The others need no slanted links.
-    unsettled: (Option<usize>, Vec<u64>),
+    /// The cells of `compared_row` whose key differs from that of the cell behind. Only they need slanted links, since
+    /// the others have those of the cell behind.
+    unlike_behind: Vec<u64>,
+    compared_row: Option<usize>,
 }
 
 impl<'a> Linker<'a> {
     pub fn new(cells: &'a Bits, keys: Option<Keys<'a>>, topology: &'a Topology) -> Self {
-        let words = || vec![0; keys.map_or(0, |_| cells.stride)];
-        Self { cells, keys, topology, equal: [(); 3].map(|()| words()), unsettled: (None, words()) }
+        let words = if keys.is_some() { cells.stride } else { 0 };
+        let equal = std::array::from_fn(|_| vec![0; words]);
+        Self { cells, keys, topology, equal, unlike_behind: vec![0; words], compared_row: None }
     }
 
     pub fn stride(&self) -> usize {
@@ -106,9 +123,11 @@ impl<'a> Linker<'a> {
 
     #[inline(always)]
     pub fn earlier_rows(&self, row: usize) -> impl Iterator<Item = Earlier> + use<> {
-        let (height, connectivity) = (self.topology.layout.sides[1], self.topology.connectivity);
-        let (line, behind) = (row % height, row.checked_sub(height).filter(|_| self.topology.axes[0] != Axis::Cut));
-        let (beyond_faces, corners) = (connectivity != Connectivity::Face, connectivity == Connectivity::Full);
+        let height = self.topology.layout.sides[1];
+        let line = row % height;
+        let behind = if self.topology.axes[0] == Axis::Cut { None } else { row.checked_sub(height) };
+        let beyond_faces = self.topology.connectivity != Connectivity::Face;
+        let corners = self.topology.connectivity == Connectivity::Full;
         let slanted = |row, behind| Earlier { row, diagonal: corners, is_slanted: true, detour: Some([behind; 2]) };
         [
             (line > 0).then(|| Earlier { row: row - 1, diagonal: beyond_faces, is_slanted: false, detour: None }),
@@ -128,27 +147,38 @@ impl<'a> Linker<'a> {
     /// Writes a row's start bits and counts them.
     #[inline(always)]
     pub fn find_starts(&self, row: usize, starts: &mut [u64]) -> u32 {
-        let (cells, width, height) = (self.cells.row(row), self.cells.width, self.topology.layout.sides[1]);
-        let (mut carry, mut inner_carry) = (0, 0);
+        let cells = self.cells.row(row);
+        let width = self.cells.width;
+        let mut carry = 0;
         if let Some(keys) = self.keys {
+            // For now, `starts` holds where a key equals the next.
             keys.compare([row * width, row * width + 1], width - 1, starts);
             for (start, &cells) in starts.iter_mut().zip(cells) {
-                *start = cells & !shifted(cells & *start, &mut carry);
+                let joins_next = cells & *start;
+                *start = cells & !shifted(joins_next, &mut carry);
             }
         } else if self.topology.connectivity == Connectivity::Face {
-            starts.iter_mut().zip(cells).for_each(|(start, &cells)| *start = cells & !shifted(cells, &mut carry));
+            for (start, &cells) in starts.iter_mut().zip(cells) {
+                *start = cells & !shifted(cells, &mut carry);
+            }
         } else {
-            let above = self.cells.row(row - usize::from(!row.is_multiple_of(height)));
-            let below = self.cells.row(row + usize::from(!(row + 1).is_multiple_of(height)));
+            // At the edge of a slice the row stands in for its missing neighbour, and bridges nothing.
+            let height = self.topology.layout.sides[1];
+            let line = row % height;
+            let above = self.cells.row(if line == 0 { row } else { row - 1 });
+            let below = self.cells.row(if line + 1 == height { row } else { row + 1 });
+            let mut bridge_carry = 0;
             for (((start, &cells), above), below) in starts.iter_mut().zip(cells).zip(above).zip(below) {
-                let bridges = shifted(cells, &mut inner_carry) & (above | below);
+                let bridges = shifted(cells, &mut bridge_carry) & (above | below);
                 *start = cells & !shifted(cells | bridges, &mut carry);
             }
         }
         starts.iter().map(|start| start.count_ones()).sum()
     }
 
-    /// Gives `joiner` each run of `row` with each run of `earlier` that it touches. `fresh`: none is joined yet.
+    /// Gives `joiner` each run of `row` with each run of `earlier` that it touches.
+    ///
+    /// `is_first_link` says that no run of `row` has been joined to any other yet.
     #[inline(always)]
     pub fn link(
         &mut self,
@@ -156,27 +186,32 @@ impl<'a> Linker<'a> {
         earlier: Earlier,
         runs: RowRuns,
         earlier_runs: RowRuns,
-        fresh: bool,
+        is_first_link: bool,
         joiner: &mut impl Joiner,
     ) {
+        let cells = self.cells.row(row);
         let Some(keys) = self.keys else {
-            return self.link_words::<false>(self.cells.row(row), earlier, [runs, earlier_runs], fresh, joiner);
+            return self.link_words::<false>(cells, earlier, [runs, earlier_runs], is_first_link, joiner);
         };
-        let (width, is_narrowed) = (self.cells.width, earlier.is_slanted && self.unsettled.0 == Some(row));
-        let (cells, there) = (self.cells.row(row), self.cells.row(earlier.row));
-        let here = if is_narrowed { &self.unsettled.1 } else { cells };
-        if here.iter().all(|&word| word == 0) {
+        let to_link = if earlier.is_slanted && self.compared_row == Some(row) { &self.unlike_behind } else { cells };
+        if to_link.iter().all(|&word| word == 0) {
             return;
         }
-        let shifts = [[0, 0], [1, 0], [0, 1]].into_iter().take(if earlier.diagonal { 3 } else { 1 });
-        for (equal, [here, there]) in self.equal.iter_mut().zip(shifts) {
-            keys.compare([row * width + here, earlier.row * width + there], width - here - there, equal);
+        let width = self.cells.width;
+        let directions = if earlier.diagonal { SKIPS.len() } else { 1 };
+        for (equal, [skip, earlier_skip]) in self.equal.iter_mut().zip(SKIPS).take(directions) {
+            keys.compare([row * width + skip, earlier.row * width + earlier_skip], width - skip - earlier_skip, equal);
         }
-        self.link_words::<true>(here, Earlier { detour: None, ..earlier }, [runs, earlier_runs], fresh, joiner);
-        if earlier.diagonal && !earlier.is_slanted && earlier.row + self.topology.layout.sides[1] == row {
-            self.unsettled.0 = Some(row);
-            for (word, unsettled) in self.unsettled.1.iter_mut().enumerate() {
-                *unsettled = cells[word] & !(there[word] & self.equal[0][word]);
+        // A detour could lead through other keys.
+        let direct = Earlier { detour: None, ..earlier };
+        self.link_words::<true>(to_link, direct, [runs, earlier_runs], is_first_link, joiner);
+
+        let is_behind = !earlier.is_slanted && earlier.row + self.topology.layout.sides[1] == row;
+        if earlier.diagonal && is_behind {
+            let behind = self.cells.row(earlier.row);
+            self.compared_row = Some(row);
+            for (word, unlike) in self.unlike_behind.iter_mut().enumerate() {
+                *unlike = cells[word] & !(behind[word] & self.equal[STRAIGHT][word]);
             }
         }
     }
@@ -187,63 +222,73 @@ impl<'a> Linker<'a> {
         here: &[u64],
         earlier: Earlier,
         [runs, earlier_runs]: [RowRuns; 2],
-        fresh: bool,
+        is_first_link: bool,
         joiner: &mut impl Joiner,
     ) {
+        // Slices of one known length spare the loop its bounds checks.
         let words = self.cells.stride;
-        let (here, there) = (&here[..words], &self.cells.row(earlier.row)[..words]);
-        let (starts, earlier_starts) = (&runs.0[..words], &earlier_runs.0[..words]);
+        let here = &here[..words];
+        let there = &self.cells.row(earlier.row)[..words];
+        let starts = &runs.starts[..words];
+        let earlier_starts = &earlier_runs.starts[..words];
         let detour = earlier.detour.map(|rows| rows.map(|row| &self.cells.row(row)[..words]));
-        let (mut base, mut earlier_base) = (runs.1, earlier_runs.1);
-        let (mut here_carry, mut there_carry, mut unmet) = (0, 0, false);
+
+        let mut base = runs.base;
+        let mut earlier_base = earlier_runs.base;
+        let mut here_carry = 0;
+        let mut there_carry = 0;
+        // Whether the segment that comes in from the word before has had no contact yet.
+        let mut awaits_contact = false;
         for word in 0..words {
-            let (starts, earlier_starts) = (starts[word], earlier_starts[word]);
-            let equal = |shift: usize| if KEYED { self.equal[shift][word] } else { u64::MAX };
-            let (mut contacts, mut back, mut forth) = (here[word] & there[word] & equal(0), 0, 0);
+            let starts = starts[word];
+            let earlier_starts = earlier_starts[word];
+            let equal = |direction: usize| if KEYED { self.equal[direction][word] } else { u64::MAX };
+            let mut contacts = here[word] & there[word] & equal(STRAIGHT);
+            // Diagonal contacts, each marked in the later of its two columns.
+            let mut up_left = 0;
+            let mut up_right = 0;
             if earlier.diagonal {
-                back = here[word] & shifted(there[word] & equal(1), &mut there_carry);
-                forth = shifted(here[word] & equal(2), &mut here_carry) & there[word];
-                contacts |= if KEYED { back & !earlier_starts | forth & !starts } else { back | forth };
+                up_left = here[word] & shifted(there[word] & equal(LEFT), &mut there_carry);
+                up_right = shifted(here[word] & equal(RIGHT), &mut here_carry) & there[word];
+                contacts |= if KEYED { up_left & !earlier_starts | up_right & !starts } else { up_left | up_right };
             }
+            let segment_starts = starts | earlier_starts | u64::from(awaits_contact);
             let mut pairs;
-            (pairs, unmet) = first_of_each_segment(contacts, starts | earlier_starts | u64::from(unmet));
-            if let Some([a, b]) = detour {
-                pairs &= !(a[word] & b[word]);
+            (pairs, awaits_contact) = first_of_each_segment(contacts, segment_starts);
+            if let Some([one, other]) = detour {
+                pairs &= !(one[word] & other[word]);
             }
-            let ids = |through: u64| {
-                (base + (starts & through).count_ones(), earlier_base + (earlier_starts & through).count_ones())
+
+            // The runs of the two rows at the last cell of a prefix of the word.
+            let runs_at = |prefix: u64| {
+                (base + (starts & prefix).count_ones(), earlier_base + (earlier_starts & prefix).count_ones())
             };
-            if fresh {
-                let (firsts, _) = first_of_each_segment(pairs, starts);
-                pairs ^= firsts;
-                if ((firsts ^ starts) | (earlier_starts ^ starts) == 0) & (starts.count_ones() >= STRIPES) {
+            if is_first_link {
+                let (first_pairs, _) = first_of_each_segment(pairs, starts);
+                pairs ^= first_pairs;
+                let are_in_step = (first_pairs ^ starts) | (earlier_starts ^ starts) == 0;
+                if are_in_step & (starts.count_ones() >= LEAST_RUNS_IN_STEP) {
                     joiner.join_in_step(base + 1, earlier_base + 1, starts.count_ones());
                 } else {
-                    prefixes(firsts).map(ids).for_each(|(run, earlier)| joiner.join_first(run, earlier));
+                    for (run, earlier) in prefixes(first_pairs).map(runs_at) {
+                        joiner.join_first(run, earlier);
+                    }
                 }
             }
-            for (run, earlier) in prefixes(pairs).map(ids) {
+            for (run, earlier) in prefixes(pairs).map(runs_at) {
                 joiner.join(run, earlier);
             }
             if KEYED {
                 // Where both rows start a run, a diagonal reaches the run before one of them.
-                for (run, earlier) in prefixes(back & starts & earlier_starts).map(ids) {
+                for (run, earlier) in prefixes(up_left & starts & earlier_starts).map(runs_at) {
                     joiner.join(run, earlier - 1);
                 }
-                for (run, earlier) in prefixes(forth & starts & earlier_starts).map(ids) {
+                for (run, earlier) in prefixes(up_right & starts & earlier_starts).map(runs_at) {
                     joiner.join(run - 1, earlier);
                 }
             }
-            (base, earlier_base) = ids(u64::MAX);
+            base += starts.count_ones();
+            earlier_base += earlier_starts.count_ones();
         }
     }
-}
-
-/// The first mark of each segment, and whether the last segment has none yet. A segment lasts until the next start.
-///
-/// A one added at a segment's start carries through unmarked bits, and stops at a mark or at the segment's last bit.
-#[inline(always)]
-fn first_of_each_segment(marks: u64, starts: u64) -> (u64, bool) {
-    let (sum, unmet) = (!marks & !(starts >> 1)).overflowing_add(starts);
-    (sum & marks, unmet)
 }

@@ -4,23 +4,47 @@ use bytemuck::{Pod, cast, cast_slice, try_cast_slice_mut};
 use fearless_simd::{prelude::*, u8x32};
 use omino_machine::{dispatch, parallel, split_by};
 
-use super::{Band, Components};
+use super::band::Band;
+use super::components::Components;
+use super::words::{WORD, ones_through};
 
+/// The labels in a vector.
+const LANES: usize = 8;
+const LABEL_BYTES: usize = size_of::<u32>();
 /// The labels that one word can need: that of the run before it, one for each cell, and the rest of a vector.
-const WINDOW: usize = 72;
+const WINDOW: usize = WORD + LANES;
 
-/// For eight start bits, the bytes of each cell's label, counted from the first cell's.
-static LANES: [[u8; 32]; 256] = table(true);
+/// The bytes of a vector, for each pattern of a bit a lane.
+type Lookup = [[u8; LANES * LABEL_BYTES]; 1 << LANES];
+
+/// For eight start bits, the shuffle that gives each cell its run's label, counted from the first cell's.
+static SHUFFLES: Lookup = lookup(Kind::Shuffle);
 /// For eight cell bits, all ones in the bytes of the cells that take part.
-static KEPT: [[u8; 32]; 256] = table(false);
+static MASKS: Lookup = lookup(Kind::Mask);
 
-const fn table(of_lanes: bool) -> [[u8; 32]; 256] {
-    let (mut table, mut entry) = ([[0; 32]; 256], 0);
-    while entry < 256 * 32 {
-        let (bits, byte) = (entry / 32, entry % 32);
-        let starts_so_far = (bits & ((2usize << (byte / 4)) - 2)).count_ones() as usize;
-        table[bits][byte] = if of_lanes { 4 * starts_so_far + byte % 4 } else { 255 * (bits >> (byte / 4) & 1) } as u8;
-        entry += 1;
+enum Kind {
+    Shuffle,
+    Mask,
+}
+
+const fn lookup(kind: Kind) -> Lookup {
+    let mut table = [[0; LANES * LABEL_BYTES]; 1 << LANES];
+    let mut bits = 0;
+    while bits < table.len() {
+        let mut byte = 0;
+        while byte < LANES * LABEL_BYTES {
+            let lane = byte / LABEL_BYTES;
+            let is_set = bits >> lane & 1 == 1;
+            // The first cell's own start is counted in where the vector is loaded from.
+            let later_starts = ones_through(bits as u64, lane) - ones_through(bits as u64, 0);
+            table[bits][byte] = match kind {
+                Kind::Shuffle => (LABEL_BYTES * later_starts + byte % LABEL_BYTES) as u8,
+                Kind::Mask if is_set => u8::MAX,
+                Kind::Mask => 0,
+            };
+            byte += 1;
+        }
+        bits += 1;
     }
     table
 }
@@ -31,29 +55,40 @@ impl Components {
         let width = self.cells.width;
         let parts = split_by(out, self.runs.bands.iter().map(|band| band.rows.len() * width));
         parallel(self.threads(), self.runs.bands.iter().zip(parts), |(band, out)| {
-            let (mut labels, mut wide) = (Vec::new(), Vec::new());
+            let mut labels = Vec::new();
+            let mut unconverted = Vec::new();
             for (row, out) in band.rows.clone().zip(out.chunks_exact_mut(width)) {
-                if size_of::<L>() == 4
+                if size_of::<L>() == LABEL_BYTES
                     && let Ok(out) = try_cast_slice_mut(out)
                 {
                     self.paint_row(band, row, numbers, &mut labels, out);
                 } else {
-                    wide.resize(width, 0);
-                    self.paint_row(band, row, numbers, &mut labels, &mut wide);
-                    out.iter_mut().zip(&wide).for_each(|(out, &label)| *out = convert(label));
+                    unconverted.resize(width, 0);
+                    self.paint_row(band, row, numbers, &mut labels, &mut unconverted);
+                    for (out, &label) in out.iter_mut().zip(&unconverted) {
+                        *out = convert(label);
+                    }
                 }
             }
         });
     }
 
+    /// `labels` is scratch space, for the label of each run of the row.
     fn paint_row(&self, band: &Band, row: usize, numbers: Option<&[u32]>, labels: &mut Vec<u32>, out: &mut [u32]) {
-        let (pieces, label_of_piece) = (&band.piece_of_run[band.base(row)..=band.base(row + 1)], self.labels_in(band));
-        labels.resize(labels.len().max(pieces.len() + WINDOW), 0);
-        labels.iter_mut().zip(pieces).for_each(|(label, &piece)| *label = label_of_piece[piece as usize]);
-        if let Some(numbers) = numbers {
-            labels[..pieces.len()].iter_mut().for_each(|label| *label = numbers[*label as usize]);
+        let provisional = &band.provisional[band.base(row)..=band.base(row + 1)];
+        let final_labels = self.final_labels_of(band);
+        labels.resize(labels.len().max(provisional.len() + WINDOW), 0);
+        for (label, &provisional) in labels.iter_mut().zip(provisional) {
+            *label = final_labels[provisional as usize];
         }
-        let (cells, starts, (blocks, rest)) = (self.cells.row(row), self.runs.starts.row(row), out.as_chunks_mut());
+        if let Some(numbers) = numbers {
+            for label in &mut labels[..provisional.len()] {
+                *label = numbers[*label as usize];
+            }
+        }
+        let cells = self.cells.row(row);
+        let starts = self.runs.starts.row(row);
+        let (blocks, rest) = out.as_chunks_mut();
         dispatch!(self.control.level(), simd => {
             let mut labels = &labels[..];
             for ((block, &cells), &starts) in blocks.iter_mut().zip(cells).zip(starts) {
@@ -61,7 +96,7 @@ impl Components {
                 labels = &labels[starts.count_ones() as usize..];
             }
             if !rest.is_empty() {
-                let mut block = [0; 64];
+                let mut block = [0; WORD];
                 paint_word(simd, cells[blocks.len()], starts[blocks.len()], labels, &mut block);
                 rest.copy_from_slice(&block[..rest.len()]);
             }
@@ -71,16 +106,18 @@ impl Components {
 
 /// `labels` begins with that of the run before the word's first start.
 #[inline(always)]
-fn paint_word<S: Simd>(simd: S, cells: u64, starts: u64, labels: &[u32], out: &mut [u32; 64]) {
+fn paint_word<S: Simd>(simd: S, cells: u64, starts: u64, labels: &[u32], out: &mut [u32; WORD]) {
     let labels = &labels[..WINDOW];
     if cells == 0 {
         return out.fill(0);
     }
-    for (eighth, out) in out.as_chunks_mut::<8>().0.iter_mut().enumerate() {
-        let first = (starts << (63 - 8 * eighth)).count_ones() as usize;
-        let entry =
-            |table: &[[u8; 32]; 256], word: u64| u8x32::from_slice(simd, &table[(word >> (8 * eighth)) as usize % 256]);
-        let next = u8x32::from_slice(simd, cast_slice(&labels[first..first + 8]));
-        *out = cast(*(next.swizzle_dyn(entry(&LANES, starts)) & entry(&KEPT, cells)));
+    let (vectors, _) = out.as_chunks_mut::<LANES>();
+    for (index, out) in vectors.iter_mut().enumerate() {
+        let first_cell = LANES * index;
+        let look_up =
+            |table: &Lookup, word: u64| u8x32::from_slice(simd, &table[usize::from((word >> first_cell) as u8)]);
+        let first_run = ones_through(starts, first_cell);
+        let next_labels = u8x32::from_slice(simd, cast_slice(&labels[first_run..first_run + LANES]));
+        *out = cast(*(next_labels.swizzle_dyn(look_up(&SHUFFLES, starts)) & look_up(&MASKS, cells)));
     }
 }

@@ -1,80 +1,106 @@
-//! Joins the pieces that meet across bands or round a wrapped axis, and numbers the components.
+//! Joins the provisional labels that meet across bands or round a wrapped axis, and gives each its final label.
 //!
-//! Few pieces take part, so nothing here but the last pass looks at them all.
+//! Few of them take part, so nothing here but the last pass looks at them all.
+
+use std::ops::Range;
 
 use omino_machine::{Buffer, bands, dispatch, parallel, split_by};
 
-use super::link::Linker;
-use super::{Band, Runs};
+use super::band::{Band, Runs};
+use super::link::{Linker, RowRuns};
 use crate::{Control, Result};
 
-/// The label of each piece, from 1 in order of first pieces, and the last label.
-pub fn number_pieces(runs: &Runs, linker: &mut Linker, control: &Control) -> Result<(Buffer<u32>, u32)> {
-    let pieces = runs.bands.last().map_or(0, |band| band.pieces_before + band.pieces);
-    let mut seams = Seams { parents: Buffer::zeroed(pieces as usize + 1)?, joined: Vec::new() };
-    let runs_of = |band: &Band, row| (runs.starts.row(row), band.base(row) as u32);
+/// The final label for each provisional one, from 1 in order of first appearance, and the last final label.
+pub fn final_labels(runs: &Runs, linker: &mut Linker, control: &Control) -> Result<(Buffer<u32>, u32)> {
+    let provisional_count = runs.bands.last().map_or(0, |band| band.labels_before + band.labels);
+    let mut sets = SparseForest { parents: Buffer::zeroed(provisional_count as usize + 1)?, joined: Vec::new() };
+    let runs_of = |band: &Band, row| RowRuns { starts: runs.starts.row(row), base: band.base(row) as u32 };
     for band in runs.bands.iter().skip(1) {
         for row in band.rows.clone().take(linker.reach()) {
             for earlier in linker.earlier_rows(row).filter(|earlier| earlier.row < band.rows.start) {
-                let other = runs.band_of(earlier.row);
-                let mut join = |run, earlier| seams.join(band.piece(run as usize), other.piece(earlier as usize));
+                let earlier_band = runs.band_of(earlier.row);
+                let mut join = |run: u32, earlier_run: u32| {
+                    sets.union(band.label_in_grid(run as usize), earlier_band.label_in_grid(earlier_run as usize));
+                };
                 dispatch!(control.level(), _simd => {
-                    linker.link(row, earlier, runs_of(band, row), runs_of(other, earlier.row), false, &mut join);
+                    linker.link(row, earlier, runs_of(band, row), runs_of(earlier_band, earlier.row), false, &mut join);
                 });
             }
         }
     }
     for [one, other] in linker.wrapped_pairs() {
-        seams.join(runs.piece_at(one), runs.piece_at(other));
+        sets.union(runs.label_at(one), runs.label_at(other));
     }
-    let count = pieces - seams.joined.len() as u32;
-    Ok((seams.into_labels(control), count))
+    let count = provisional_count - sets.joined.len() as u32;
+    Ok((sets.into_final_labels(control), count))
 }
 
-/// Union-find in which a root's parent is 0, so that it needs no setting up.
-struct Seams {
+/// The parent of a root. It is 0, so that fresh memory needs no setting up.
+const NO_PARENT: u32 = 0;
+
+/// Union-find over many ids, few of which are ever joined.
+struct SparseForest {
     parents: Buffer<u32>,
-    /// The pieces that are not roots.
+    /// The ids that are not roots.
     joined: Vec<u32>,
 }
 
-impl Seams {
-    fn root(&mut self, mut piece: u32) -> u32 {
+impl SparseForest {
+    /// Halves the path on the way.
+    fn root(&mut self, mut id: u32) -> u32 {
         let parents = &mut self.parents[..];
-        while let parent @ 1.. = parents[piece as usize] {
-            let above @ 1.. = parents[parent as usize] else { return parent };
-            (parents[piece as usize], piece) = (above, above);
+        loop {
+            let parent = parents[id as usize];
+            if parent == NO_PARENT {
+                return id;
+            }
+            let grandparent = parents[parent as usize];
+            if grandparent == NO_PARENT {
+                return parent;
+            }
+            parents[id as usize] = grandparent;
+            id = grandparent;
         }
-        piece
     }
 
-    fn join(&mut self, one: u32, other: u32) {
-        let (one, other) = (self.root(one), self.root(other));
+    fn union(&mut self, one: u32, other: u32) {
+        let one = self.root(one);
+        let other = self.root(other);
         if one != other {
-            self.parents[one.max(other) as usize] = one.min(other);
-            self.joined.push(one.max(other));
+            let later = one.max(other);
+            self.parents[later as usize] = one.min(other);
+            self.joined.push(later);
         }
     }
 
-    /// A root's label is its own number, less the joined pieces before it.
-    fn into_labels(mut self, control: &Control) -> Buffer<u32> {
+    fn into_final_labels(mut self, control: &Control) -> Buffer<u32> {
         let mut joined = std::mem::take(&mut self.joined);
         joined.sort_unstable();
-        let roots: Vec<_> = joined.iter().map(|&piece| self.root(piece)).collect();
+        let roots: Vec<_> = joined.iter().map(|&id| self.root(id)).collect();
+
         let mut labels = self.parents;
         let threads = control.threads_for(size_of_val(&labels[..]));
         let ranges = bands(labels.len(), threads);
         let parts = split_by(&mut labels, ranges.iter().map(ExactSizeIterator::len));
-        parallel(threads, ranges.into_iter().zip(parts), |(range, labels)| {
-            let (mut start, skipped) = (range.start, joined.partition_point(|&piece| (piece as usize) < range.start));
-            let ends = joined[skipped..].iter().map(|&piece| piece as usize).take_while(|&piece| piece < range.end);
-            for (end, skipped) in ends.chain([range.end]).zip(skipped..) {
-                let stretch = labels.get_mut(start - range.start..end - range.start).unwrap_or_default();
-                stretch.iter_mut().zip(start - skipped..).for_each(|(label, number)| *label = number as u32);
-                start = end + 1;
-            }
-        });
-        joined.iter().zip(roots).for_each(|(&piece, root)| labels[piece as usize] = labels[root as usize]);
+        parallel(threads, ranges.into_iter().zip(parts), |(ids, labels)| label_roots(ids, &joined, labels));
+        for (&id, root) in joined.iter().zip(roots) {
+            labels[id as usize] = labels[root as usize];
+        }
         labels
+    }
+}
+
+/// Gives each root among `ids` its label: its id, less the `joined` ids before it.
+fn label_roots(ids: Range<usize>, joined: &[u32], labels: &mut [u32]) {
+    let mut skipped = joined.partition_point(|&id| (id as usize) < ids.start);
+    let mut start = ids.start;
+    while start < ids.end {
+        let next_joined = joined.get(skipped).map_or(usize::MAX, |&id| id as usize);
+        let end = next_joined.min(ids.end);
+        for (label, number) in labels[start - ids.start..end - ids.start].iter_mut().zip(start - skipped..) {
+            *label = number as u32;
+        }
+        start = end + 1;
+        skipped += 1;
     }
 }

@@ -2,69 +2,89 @@
 
 use omino_machine::{dispatch, parallel, split_by};
 
-use super::Components;
+use super::band::Band;
+use super::components::Components;
+use super::words::{WORD, any_set, deposit, run_starts, whole_segments};
 use crate::bits::{Bits, prefixes};
 
 impl Components {
     /// Whether each label, from 0, has a cell among `marks`, all of which must take part.
     pub fn touching(&self, marks: &Bits) -> Vec<bool> {
-        let touched = parallel(self.threads(), &self.runs.bands, |band| {
-            let (mut touched, piece_of_run) = (vec![false; band.pieces as usize + 1], &band.piece_of_run[..]);
-            dispatch!(self.control.level(), _simd => {
-                for row in band.rows.clone().filter(|&row| marks.row(row).iter().fold(0, |any, word| any | word) != 0) {
-                    let mut run = band.base(row);
-                    for (&marks, &starts) in marks.row(row).iter().zip(self.runs.starts.row(row)) {
-                        for through in prefixes(marks & (starts | !(marks << 1))) {
-                            touched[piece_of_run[run + (starts & through).count_ones() as usize] as usize] = true;
-                        }
-                        run += starts.count_ones() as usize;
-                    }
-                }
-            });
-            touched
-        });
+        let by_band = parallel(self.threads(), &self.runs.bands, |band| self.touching_in_band(band, marks));
         let mut touches = vec![false; self.count as usize + 1];
-        for (band, touched) in self.runs.bands.iter().zip(touched) {
-            self.labels_in(band).iter().zip(touched).for_each(|(&label, touched)| touches[label as usize] |= touched);
+        for (band, by_provisional) in self.runs.bands.iter().zip(by_band) {
+            for (&label, is_marked) in self.final_labels_of(band).iter().zip(by_provisional) {
+                touches[label as usize] |= is_marked;
+            }
         }
+        touches
+    }
+
+    /// As `touching`, for each provisional label.
+    fn touching_in_band(&self, band: &Band, marks: &Bits) -> Vec<bool> {
+        let provisional = &band.provisional[..];
+        let mut touches = vec![false; band.labels as usize + 1];
+        dispatch!(self.control.level(), _simd => {
+            for row in band.rows.clone() {
+                if !any_set(marks.row(row)) {
+                    continue;
+                }
+                let mut base = band.base(row);
+                for (&marks, &starts) in marks.row(row).iter().zip(self.runs.starts.row(row)) {
+                    // Of marks side by side in one run, the first is enough.
+                    for prefix in prefixes(run_starts(marks) | marks & starts) {
+                        let run = base + (starts & prefix).count_ones() as usize;
+                        touches[provisional[run] as usize] = true;
+                    }
+                    base += starts.count_ones() as usize;
+                }
+            }
+        });
         touches
     }
 
     /// The cells of the components whose entry in `chosen` is true.
     pub fn into_cells_of(mut self, chosen: &[bool]) -> Bits {
-        let (stride, mut buffer) = (self.cells.stride, std::mem::take(&mut self.cells.words));
-        let words = split_by(&mut buffer, self.runs.bands.iter().map(|band| band.rows.len() * stride));
-        parallel(self.threads(), self.runs.bands.iter().zip(words), |(band, cells)| {
-            let by_piece: Vec<u8> = self.labels_in(band).iter().map(|&label| chosen[label as usize].into()).collect();
-            let (piece_of_run, starts) = (&band.piece_of_run[..], &self.runs.starts.words[band.rows.start * stride..]);
-            // A bit for each run, and a spare word for reading across words.
-            let gather =
-                |pieces: &[u32]| pieces.iter().rfold(0, |bits, &piece| bits << 1 | u64::from(by_piece[piece as usize]));
-            let by_run: Vec<u64> = piece_of_run.chunks(64).map(gather).chain([0]).collect();
+        let stride = self.cells.stride;
+        let mut words = std::mem::take(&mut self.cells.words);
+        let band_words = split_by(&mut words, self.runs.bands.iter().map(|band| band.rows.len() * stride));
+        parallel(self.threads(), self.runs.bands.iter().zip(band_words), |(band, cells)| {
+            let chosen_runs = self.chosen_runs(band, chosen);
+            let starts = &self.runs.starts.words[band.rows.start * stride..];
             dispatch!(self.control.level(), _simd => {
+                // The last run that starts before the word, and may go on in it.
                 let mut run = 0;
                 for (cells, &starts) in cells.iter_mut().zip(starts) {
-                    let bits = (u128::from(by_run[run / 64 + 1]) << 64 | u128::from(by_run[run / 64])) >> (run % 64);
-                    let (continued, chosen_starts) = (bits as u64 & 1, deposit((bits >> 1) as u64, starts));
+                    let choices = bits_from(&chosen_runs, run);
+                    let continued = choices as u64 & 1;
+                    let chosen_starts = deposit((choices >> 1) as u64, starts);
                     run += starts.count_ones() as usize;
-                    // A one added just after a chosen start carries up to the next start.
-                    let carried = (!starts).wrapping_add(chosen_starts << 1 | continued) ^ !starts;
-                    *cells &= carried & !starts | chosen_starts;
+                    *cells &= whole_segments(starts, chosen_starts, continued);
                 }
             });
         });
-        Bits { words: buffer, ..self.cells }
+        Bits { words, ..self.cells }
+    }
+
+    /// A bit for each run of a band, and then a spare word for [`bits_from`].
+    fn chosen_runs(&self, band: &Band, chosen: &[bool]) -> Vec<u64> {
+        let labels = self.final_labels_of(band);
+        let by_provisional: Vec<u8> = labels.iter().map(|&label| chosen[label as usize].into()).collect();
+        let pack = |runs: &[u32]| {
+            let mut bits = 0;
+            for &provisional in runs.iter().rev() {
+                bits = bits << 1 | u64::from(by_provisional[provisional as usize]);
+            }
+            bits
+        };
+        band.provisional.chunks(WORD).map(pack).chain([0]).collect()
     }
 }
 
-/// Moves the lowest of `bits` to the set bits of `places`, in order.
+/// At least 65 bits, from the one at `first` on.
 #[inline(always)]
-fn deposit(bits: u64, mut places: u64) -> u64 {
-    // Each change of bit flips all later places, so the loop ends early in a word whose runs agree.
-    let (mut changes, mut deposited) = ((bits ^ bits << 1) & !u64::MAX.unbounded_shl(places.count_ones()), 0);
-    while changes != 0 {
-        deposited ^= places & (changes & 1).wrapping_neg();
-        (changes, places) = (changes >> 1, places & (places - 1));
-    }
-    deposited
+fn bits_from(words: &[u64], first: usize) -> u128 {
+    let high = u128::from(words[first / WORD + 1]);
+    let low = u128::from(words[first / WORD]);
+    (high << WORD | low) >> (first % WORD)
 }

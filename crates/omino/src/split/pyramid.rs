@@ -7,31 +7,17 @@
 
 use omino_machine::{Buffer, bands, parallel, split_by};
 
+use super::plan::Plan;
 use super::stage::{Squares, Stage};
+use super::state::{NODATA, SINGLE};
 use crate::bits::row_ones;
-use crate::cell::{Number, Tolerance};
+use crate::cell::Number;
 use crate::{Control, Grid, Result, Value};
-
-// What a square holds. The order matters: the least and greatest of the children's states decide the parent's.
-/// Values beyond the tolerance, or nodata beside values.
-pub const MIXED: u8 = 0;
-/// Several values within the tolerance.
-pub const CLOSE: u8 = 1;
-pub const SINGLE: u8 = 2;
-pub const NODATA: u8 = 3;
 
 /// A strip has at most this many rows, unless the base is greater.
 const STRIP: usize = 16;
-
-#[derive(Clone, Copy)]
-pub struct Plan {
-    pub base: usize,
-    pub tolerance: Tolerance,
-    /// Squares of this level are never cut.
-    pub finest: usize,
-    /// Squares above this level are always cut.
-    pub coarsest: usize,
-}
+/// With nodata, a byte for each cell's state, and less than one more for the states above it.
+const BYTES_PER_CELL_WITH_NODATA: usize = 2;
 
 /// The squares of one side.
 pub struct Layer {
@@ -44,6 +30,11 @@ pub struct Layer {
 impl Layer {
     pub fn state(&self, row: usize, col: usize) -> u8 {
         self.states.as_ref().map_or(SINGLE, |states| states[row * self.cols + col])
+    }
+
+    /// The states of a row, if the layer has any.
+    pub fn row(&self, row: usize) -> Option<&[u8]> {
+        Some(&self.states.as_ref()?[row * self.cols..][..self.cols])
     }
 }
 
@@ -58,81 +49,116 @@ pub struct Pyramid {
 
 impl Pyramid {
     pub fn new<T: Number>(grid: &Grid, cells: &[T], plan: Plan, control: &Control) -> Result<Self> {
-        let (rows, cols) = (grid.layout.rows(), grid.layout.width());
         control.require_memory(cells.len() / plan.base + size_of_val(cells) / STRIP, "split")?;
-        let mut layers = vec![Layer { rows, cols, states: cell_states(grid, control)? }];
-        let (has_nodata, mut blocks) = (layers[0].states.is_some(), cells.len() as u64);
+        let states = cell_states(grid, control)?;
+        let has_nodata = states.is_some();
+        let mut layers = vec![Layer { rows: grid.layout.rows(), cols: grid.layout.width(), states }];
+        let mut blocks = cells.len() as u64;
+        // The least and the greatest values of the last layer, unless that is the cells.
         let mut top: Option<[Buffer<T>; 2]> = None;
         while layers.len() <= plan.coarsest {
-            let depth = (STRIP.ilog(plan.base) as usize).clamp(1, plan.coarsest + 1 - layers.len());
+            let levels_left = plan.coarsest + 1 - layers.len();
+            let depth = (STRIP.ilog(plan.base) as usize).clamp(1, levels_left);
             let below = &layers[layers.len() - 1];
-            let extremes = top.as_ref().map_or([cells; 2], |[lows, highs]| [lows, highs]);
-            let squares =
-                Squares { extremes, states: below.states.as_deref().filter(|_| has_nodata), cols: below.cols };
-            let (above, extremes) = reduce(squares, depth, plan, control)?;
-            for (layer, replaced) in above {
-                blocks = if layers.len() <= plan.finest { (layer.rows * layer.cols) as u64 } else { blocks - replaced };
+            let extremes = match &top {
+                Some([lows, highs]) => [&lows[..], &highs[..]],
+                None => [cells, cells],
+            };
+            let states = if has_nodata { below.states.as_deref() } else { None };
+            let reduced = reduce(Squares { extremes, states, cols: below.cols }, depth, plan, control)?;
+            for (layer, saved) in reduced.layers {
+                if layers.len() <= plan.finest {
+                    blocks = (layer.rows * layer.cols) as u64;
+                } else {
+                    blocks -= saved;
+                }
                 layers.push(layer);
             }
-            top = Some(extremes);
+            top = Some(reduced.extremes);
         }
-        let extreme = |side: usize, pick: fn(T, T) -> T| top.as_ref()?[side].iter().copied().reduce(pick).map(T::into);
-        Ok(Self { plan, layers, blocks, range: extreme(0, T::lesser).zip(extreme(1, T::greater)) })
+        let range = top.and_then(|[lows, highs]| range_of(&lows, &highs));
+        Ok(Self { plan, layers, blocks, range })
     }
+}
 
-    pub fn side(&self, level: usize) -> u64 {
-        (self.plan.base as u64).pow(level as u32)
-    }
+fn range_of<T: Number>(lows: &[T], highs: &[T]) -> Option<(Value, Value)> {
+    let low = lows.iter().copied().reduce(T::lesser)?;
+    let high = highs.iter().copied().reduce(T::greater)?;
+    Some((low.into(), high.into()))
 }
 
 fn cell_states(grid: &Grid, control: &Control) -> Result<Option<Buffer<u8>>> {
     let Some(nodata) = grid.nodata_cells(control)? else { return Ok(None) };
-    control.require_memory(grid.layout.len() * 2, "split")?;
+    control.require_memory(BYTES_PER_CELL_WITH_NODATA * grid.layout.len(), "split")?;
     let mut states = Buffer::zeroed(grid.layout.len())?;
     for (row, states) in states.chunks_exact_mut(nodata.width).enumerate() {
         states.fill(SINGLE);
-        row_ones(nodata.row(row)).for_each(|col| states[col] = NODATA);
+        for col in row_ones(nodata.row(row)) {
+            states[col] = NODATA;
+        }
     }
     Ok(Some(states))
 }
 
-/// The layers above some squares, each with the blocks that it saves; and the last one's least and greatest values.
-type Reduced<T> = (Vec<(Layer, u64)>, [Buffer<T>; 2]);
+/// What lies above some squares.
+struct Reduced<T> {
+    /// Each with the number of blocks that its uniform squares save.
+    layers: Vec<(Layer, u64)>,
+    /// The last layer's least values, and its greatest.
+    extremes: [Buffer<T>; 2],
+}
 
+/// Goes `depth` levels up. Each row of the last level comes from one strip of `below`.
 fn reduce<T: Number>(below: Squares<T>, depth: usize, plan: Plan, control: &Control) -> Result<Reduced<T>> {
-    let (side, below_rows) = (|levels: usize| plan.base.pow(levels as u32), below.rows());
+    let side = |levels: usize| plan.side(levels) as usize;
+    let below_rows = below.rows();
+    // The rows and columns of `below`, and of each level above it.
     let shapes: Vec<_> = (0..=depth).map(|up| [below_rows, below.cols].map(|len| len.div_ceil(side(up)))).collect();
+    let mut states = Vec::with_capacity(depth);
+    for [rows, cols] in &shapes[1..] {
+        states.push(Buffer::zeroed(rows * cols)?);
+    }
     let [rows, cols] = shapes[depth];
-    let mut states =
-        shapes[1..].iter().map(|[rows, cols]| Buffer::zeroed(rows * cols)).collect::<Result<Vec<_>, _>>()?;
-    let (mut lows, mut highs) = (Buffer::zeroed(rows * cols)?, Buffer::zeroed(rows * cols)?);
+    let mut lows = Buffer::zeroed(rows * cols)?;
+    let mut highs = Buffer::zeroed(rows * cols)?;
 
     let threads = control.threads_for(size_of_val(below.extremes[0]));
     let bands = bands(rows, threads);
-    let mut states_left: Vec<&mut [u8]> = states.iter_mut().map(|states| &mut states[..]).collect();
-    let band_states = bands.iter().map(|band| {
-        let levels = states_left.iter_mut().zip(1..).map(|(left, up)| {
-            let len = left.len().min(band.len().saturating_mul(side(depth - up)) * shapes[up][1]);
-            left.split_off_mut(..len).unwrap_or_default()
-        });
-        levels.collect::<Vec<_>>()
-    });
-    let lengths = || bands.iter().map(|band| band.len() * cols);
-    let outputs = split_by(&mut lows, lengths()).into_iter().zip(split_by(&mut highs, lengths()));
-    let tasks = bands.iter().cloned().zip(band_states).zip(outputs);
-    let replaced = parallel(threads, tasks, |((band, states), (lows, highs))| {
-        let stage = |(states, &[_, cols]): (_, &[usize; 2])| Stage::new(cols, states, plan, control.level());
-        let mut stages: Vec<_> = states.into_iter().zip(&shapes).map(stage).collect();
-        for (row, (lows, highs)) in band.zip(lows.chunks_exact_mut(cols).zip(highs.chunks_exact_mut(cols))) {
-            let strip = below.strip(row * side(depth)..below_rows.min((row + 1) * side(depth)));
-            let top = stages.iter_mut().fold(strip, |below, stage| stage.reduce(below));
-            lows.copy_from_slice(top.extremes[0]);
-            highs.copy_from_slice(top.extremes[1]);
+    // For each band, its part of the states of each level.
+    let mut band_states: Vec<Vec<&mut [u8]>> = bands.iter().map(|_| Vec::with_capacity(depth)).collect();
+    for (up, states) in (1..).zip(&mut states) {
+        let [level_rows, level_cols] = shapes[up];
+        let level_row = |top_row: usize| top_row.saturating_mul(side(depth - up)).min(level_rows);
+        let lengths = bands.iter().map(|band| (level_row(band.end) - level_row(band.start)) * level_cols);
+        for (of_band, part) in band_states.iter_mut().zip(split_by(states, lengths)) {
+            of_band.push(part);
         }
-        stages.iter().map(|stage| stage.replaced).collect::<Vec<_>>()
+    }
+    let band_lows = split_by(&mut lows, bands.iter().map(|band| band.len() * cols));
+    let band_highs = split_by(&mut highs, bands.iter().map(|band| band.len() * cols));
+
+    let tasks = bands.into_iter().zip(band_states).zip(band_lows).zip(band_highs);
+    let saved_by_band = parallel(threads, tasks, |(((band, states), lows), highs)| {
+        let mut stages = Vec::with_capacity(depth);
+        for (states, &[_, cols_below]) in states.into_iter().zip(&shapes) {
+            stages.push(Stage::new(cols_below, states, plan, control.level()));
+        }
+        for ((row, lows), highs) in band.zip(lows.chunks_exact_mut(cols)).zip(highs.chunks_exact_mut(cols)) {
+            let mut squares = below.strip(row * side(depth)..below_rows.min((row + 1) * side(depth)));
+            for stage in &mut stages {
+                squares = stage.reduce(squares);
+            }
+            lows.copy_from_slice(squares.extremes[0]);
+            highs.copy_from_slice(squares.extremes[1]);
+        }
+        stages.iter().map(|stage| stage.saved).collect::<Vec<_>>()
     });
-    let layers = states.into_iter().zip(&shapes[1..]).enumerate().map(|(up, (states, &[rows, cols]))| {
-        (Layer { rows, cols, states: Some(states) }, replaced.iter().map(|band| band[up]).sum())
-    });
-    Ok((layers.collect(), [lows, highs]))
+
+    let mut layers = Vec::with_capacity(depth);
+    for (index, states) in states.into_iter().enumerate() {
+        let [rows, cols] = shapes[index + 1];
+        let saved = saved_by_band.iter().map(|saved| saved[index]).sum();
+        layers.push((Layer { rows, cols, states: Some(states) }, saved));
+    }
+    Ok(Reduced { layers, extremes: [lows, highs] })
 }

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use omino_machine::{Level, dispatch};
 
-use super::pyramid::{CLOSE, MIXED, NODATA, Plan, SINGLE};
+use super::plan::Plan;
+use super::state::{CLOSE, MIXED, NODATA, SINGLE};
 use crate::cell::{Number, Tolerance};
 
 /// Whole rows of the squares of one level.
@@ -24,7 +25,8 @@ impl<T> Squares<'_, T> {
 
     pub fn strip(&self, rows: Range<usize>) -> Self {
         let cells = || rows.start * self.cols..rows.end * self.cols;
-        let (extremes, states) = (self.extremes.map(|plane| &plane[cells()]), self.states.map(|all| &all[cells()]));
+        let extremes = self.extremes.map(|plane| &plane[cells()]);
+        let states = self.states.map(|states| &states[cells()]);
         Self { extremes, states, cols: self.cols }
     }
 }
@@ -41,20 +43,23 @@ pub struct Stage<'a, T> {
     /// Of the strips to come.
     states: &'a mut [u8],
     /// The blocks that the uniform squares so far save.
-    pub replaced: u64,
+    pub saved: u64,
 }
 
 impl<'a, T: Number> Stage<'a, T> {
     /// `cols` is that of the level below.
     pub fn new(cols: usize, states: &'a mut [u8], plan: Plan, level: Level) -> Self {
-        let (values, nodata) = (Reducer::new(cols, plan.base, level), Reducer::new(cols, plan.base, level));
+        let values = Reducer::new(cols, plan.base, level);
+        let nodata = Reducer::new(cols, plan.base, level);
         let extreme_states = [(); 2].map(|()| vec![0; cols.div_ceil(plan.base)]);
-        Self { plan, level, values, nodata, extremes: Default::default(), extreme_states, states, replaced: 0 }
+        Self { plan, level, values, nodata, extremes: Default::default(), extreme_states, states, saved: 0 }
     }
 
     pub fn reduce(&mut self, below: Squares<T>) -> Squares<'_, T> {
-        let (Plan { base, tolerance, .. }, [lows, highs]) = (self.plan, &mut self.extremes);
-        let (rows, cols) = (below.rows().div_ceil(base), below.cols.div_ceil(base));
+        let Plan { base, tolerance, .. } = self.plan;
+        let [lows, highs] = &mut self.extremes;
+        let rows = below.rows().div_ceil(base);
+        let cols = below.cols.div_ceil(base);
         let states = self.states.split_off_mut(..rows * cols).unwrap_or_default();
         lows.resize(rows * cols, T::default());
         highs.resize(rows * cols, T::default());
@@ -69,8 +74,10 @@ impl<'a, T: Number> Stage<'a, T> {
                 dispatch!(self.level, _simd => apply_nodata(least, greatest, states));
             }
             let uniform = dispatch!(self.level, _simd => count_uniform(states));
-            let clipped = if states[cols - 1] == MIXED { 0 } else { cols * base - below.cols };
-            self.replaced += ((uniform * base - clipped) * children.rows() - uniform) as u64;
+            // Each uniform square takes the place of its children, of which the last in a row may lack some.
+            let clipped_cols = if states[cols - 1] == MIXED { 0 } else { cols * base - below.cols };
+            let replaced = (uniform * base - clipped_cols) * children.rows();
+            self.saved += (replaced - uniform) as u64;
         }
         Squares { extremes: [lows, highs], states: below.states.and(Some(states)), cols }
     }
@@ -79,6 +86,7 @@ impl<'a, T: Number> Stage<'a, T> {
 #[inline(always)]
 fn classify<T: Number>(lows: &[T], highs: &[T], tolerance: Tolerance, states: &mut [u8]) {
     for ((state, &low), &high) in states.iter_mut().zip(lows).zip(highs) {
+        // `SINGLE`, `CLOSE` or `MIXED`, without a branch.
         *state = CLOSE * u8::from(T::within(low, high, tolerance)) + (SINGLE - CLOSE) * u8::from(low == high);
     }
 }
@@ -100,10 +108,15 @@ fn apply_nodata(least: &[u8], greatest: &[u8], states: &mut [u8]) {
 
 #[inline(always)]
 fn count_uniform(states: &[u8]) -> usize {
-    // Short chunks let the counting stay in byte lanes.
+    /// Few enough that their count fits in a byte, so that counting stays in byte lanes.
+    const CHUNK: usize = 128;
     let mut count = 0;
-    for chunk in states.chunks(128) {
-        count += usize::from(chunk.iter().fold(0, |count: u8, &state| count.wrapping_add(u8::from(state != MIXED))));
+    for chunk in states.chunks(CHUNK) {
+        let mut in_chunk = 0u8;
+        for &state in chunk {
+            in_chunk = in_chunk.wrapping_add(u8::from(state != MIXED));
+        }
+        count += usize::from(in_chunk);
     }
     count
 }
@@ -121,7 +134,8 @@ impl<T: Number> Reducer<T> {
     }
 
     fn reduce(&mut self, [low_rows, high_rows]: [&[T]; 2], lows: &mut [T], highs: &mut [T]) {
-        let ([low_columns, high_columns], base) = (&mut self.columns, self.base);
+        let [low_columns, high_columns] = &mut self.columns;
+        let base = self.base;
         dispatch!(self.level, _simd => {
             reduce_rows(low_rows, low_columns, lows, base, T::lesser);
             reduce_rows(high_rows, high_columns, highs, base, T::greater);
@@ -132,6 +146,7 @@ impl<T: Number> Reducer<T> {
 #[inline(always)]
 fn reduce_rows<T: Number>(rows: &[T], columns: &mut [T], out: &mut [T], base: usize, pick: impl Fn(T, T) -> T + Copy) {
     let width = columns.len();
+    // The first row and the last, which may be the same, start each column off.
     for ((column, &first), &last) in columns.iter_mut().zip(rows).zip(&rows[rows.len() - width..]) {
         *column = pick(first, last);
     }

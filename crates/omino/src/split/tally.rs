@@ -8,12 +8,16 @@ use std::ops::Range;
 
 use omino_machine::{Level, bands, dispatch, parallel};
 
-use super::pyramid::{MIXED, NODATA, Pyramid, SINGLE};
+use super::pyramid::Pyramid;
+use super::state::{MIXED, NODATA, SINGLE};
 use crate::bits::{pack_row, row_ones};
 use crate::cell::Number;
+use crate::runs::words::WORD;
 use crate::{Control, Value};
 
+/// Up to this many values, a vector pass for each beats looking at the cells one by one.
 const FEW_VALUES: usize = 8;
+/// Enough for any 16-bit grid.
 const WIDEST_HISTOGRAM: i128 = 1 << 17;
 
 pub fn counts<T: Number>(pyramid: &Pyramid, cells: &[T], control: &Control) -> Vec<(Option<Value>, u64)> {
@@ -30,9 +34,15 @@ pub fn counts<T: Number>(pyramid: &Pyramid, cells: &[T], control: &Control) -> V
     let nodata: u64 = tallies.iter().map(|tally| tally.nodata).sum();
     let mut pairs: Vec<_> = tallies.into_iter().flat_map(Tally::into_pairs).collect();
     pairs.sort_unstable_by(|a, b| a.0.partial_cmp(&b.0).unwrap_or(Ordering::Equal));
-    let groups = pairs.chunk_by(|a, b| a.0 == b.0);
-    let counts = groups.map(|group| (Some(group[0].0.into()), group.iter().map(|pair| pair.1).sum()));
-    counts.chain([(None, nodata)]).filter(|&(_, count)| count > 0).collect()
+    let mut counts = Vec::new();
+    for group in pairs.chunk_by(|a, b| a.0 == b.0) {
+        let (value, _) = group[0];
+        counts.push((Some(value.into()), group.iter().map(|&(_, count)| count).sum()));
+    }
+    if nodata > 0 {
+        counts.push((None, nodata));
+    }
+    counts
 }
 
 struct Tally<T> {
@@ -58,21 +68,19 @@ impl<T: Number> Tally<T> {
     }
 
     fn add_rows(&mut self, pyramid: &Pyramid, level: usize, rows: Range<usize>, cells: &[T], simd_level: Level) {
-        let (layer, base) = (&pyramid.layers[level], pyramid.plan.base);
-        let (side, width) = (pyramid.side(level) as usize, pyramid.layers[0].cols);
+        let layer = &pyramid.layers[level];
+        let base = pyramid.plan.base;
+        let side = pyramid.plan.side(level) as usize;
+        let width = pyramid.layers[0].cols;
         let mut parents = vec![MIXED; layer.cols];
-        let [mut exposed, mut blocks, mut scratch] = [(); 3].map(|()| vec![0; layer.cols.div_ceil(64)]);
+        let [mut exposed, mut blocks, mut scratch] = [(); 3].map(|()| vec![0; layer.cols.div_ceil(WORD)]);
         for row in rows.clone() {
             if row == rows.start || row % base == 0 {
-                let above = pyramid
-                    .layers
-                    .get(level + 1)
-                    .and_then(|above| Some(&above.states.as_ref()?[row / base * above.cols..][..above.cols]));
+                let above = pyramid.layers.get(level + 1).and_then(|above| above.row(row / base));
                 mark_exposed(above, base, &mut parents, &mut exposed, simd_level);
             }
             blocks.copy_from_slice(&exposed);
-            if let Some(states) = &layer.states {
-                let states = &states[row * layer.cols..][..layer.cols];
+            if let Some(states) = layer.row(row) {
                 self.nodata += keep_equal(states, NODATA, &exposed, &mut blocks, simd_level);
                 keep_equal(states, SINGLE, &exposed, &mut blocks, simd_level);
             }
@@ -92,7 +100,11 @@ impl<T: Number> Tally<T> {
             }
         } else if self.pairs.len() > FEW_VALUES || side > 1 {
             let low = self.pairs[0].0.wrapping_i64();
-            values.for_each(|value| self.pairs[value.wrapping_i64().wrapping_sub(low) as usize].1 += 1);
+            // `for_each` makes nested loops of the words and their bits, which `for` does not.
+            values.for_each(|value| {
+                let (_, count) = &mut self.pairs[value.wrapping_i64().wrapping_sub(low) as usize];
+                *count += 1;
+            });
         } else if blocks.iter().any(|&word| word != 0) {
             for (value, count) in &mut self.pairs {
                 *count +=
@@ -107,7 +119,9 @@ fn mark_exposed(above: Option<&[u8]>, base: usize, parents: &mut [u8], exposed: 
     #[inline(always)]
     fn repeat_each<const BASE: usize>(above: &[u8], parents: &mut [u8]) -> usize {
         let (groups, _) = parents.as_chunks_mut::<BASE>();
-        groups.iter_mut().zip(above).for_each(|(group, &state)| *group = [state; BASE]);
+        for (group, &state) in groups.iter_mut().zip(above) {
+            *group = [state; BASE];
+        }
         groups.len()
     }
     dispatch!(level, simd => {
@@ -117,7 +131,9 @@ fn mark_exposed(above: Option<&[u8]>, base: usize, parents: &mut [u8], exposed: 
                 3 => repeat_each::<3>(above, parents),
                 _ => 0,
             };
-            parents[done * base..].chunks_mut(base).zip(&above[done..]).for_each(|(group, &state)| group.fill(state));
+            for (group, &state) in parents[done * base..].chunks_mut(base).zip(&above[done..]) {
+                group.fill(state);
+            }
         }
         pack_row(simd, parents, parents, exposed, |state, _| state == MIXED);
     });

@@ -3,8 +3,9 @@ use std::collections::BTreeMap;
 use ndarray::{Array2, array, s};
 
 use super::*;
-use crate::Cell;
+use crate::measure::Entry;
 use crate::testing::{awkward_width, controls, for_seeds, patchy_2d, pick};
+use crate::{Cell, Control, Grid, Value};
 
 const NODATA: i8 = 99;
 
@@ -22,16 +23,19 @@ fn cut<T: Cell>(
     let square = cells.slice(s![row..cells.nrows().min(row + side), col..cells.ncols().min(col + side)]);
     let valid: Vec<f64> =
         square.iter().map(|&cell| cell.into().to_f64()).filter(|&cell| cell != NODATA.into()).collect();
-    let (min, max) = (valid.iter().copied().reduce(f64::min), valid.iter().copied().reduce(f64::max));
+    let min = valid.iter().copied().reduce(f64::min);
+    let max = valid.iter().copied().reduce(f64::max);
     let spans = |limit: f64| valid.is_empty() || (valid.len() == square.len() && max.unwrap() - min.unwrap() <= limit);
-    let (child, too_big) = (side / options.base, options.max_block.is_some_and(|most| side > most));
+    let child = side / options.base;
+    let too_big = options.max_block.is_some_and(|most| side > most);
     if too_big || (!spans(options.tolerance.to_f64()) && child >= options.min_block) {
         for (down, across) in ndarray::indices((options.base, options.base)) {
             cut(cells, options, [row + down * child, col + across * child], child, blocks);
         }
     } else {
-        let ((height, width), mean) = (square.dim(), min.map(|_| valid.iter().sum::<f64>() / valid.len() as f64));
-        let (min, max) = (min.map(Value::from), max.map(Value::from));
+        let (height, width) = square.dim();
+        let mean = min.map(|_| valid.iter().sum::<f64>() / valid.len() as f64);
+        let [min, max] = [min, max].map(|extreme| extreme.map(Value::from));
         blocks.push((Block { row, col, height, width, side: side as u64, min, max, mean }, spans(0.0)));
     }
 }
@@ -39,7 +43,8 @@ fn cut<T: Cell>(
 fn check<T: Cell>(cells: &Array2<T>, options: &SplitOptions) {
     let root =
         (0..).map(|power| options.base.pow(power)).find(|&side| side >= cells.nrows().max(cells.ncols())).unwrap();
-    let (mut expected, mut counts) = (Vec::new(), BTreeMap::new());
+    let mut expected = Vec::new();
+    let mut counts = BTreeMap::new();
     cut(cells, options, [0, 0], root, &mut expected);
     for (block, _) in expected.iter().filter(|&&(_, is_single)| is_single) {
         *counts.entry((block.min.is_none(), block.min.and_then(Value::to_int))).or_insert(0) += 1;
@@ -62,7 +67,8 @@ fn check<T: Cell>(cells: &Array2<T>, options: &SplitOptions) {
 fn blocks_equal_the_recursive_twin() {
     for_seeds(300, |rng| {
         let values = pick(rng, &[&[0i8, 1][..], &[-1, 0, 1], &[3, NODATA], &[-128, 0, 1, 3, 127, NODATA]]);
-        let (shape, zoom) = ([rng.usize(1..30), awkward_width(rng)], rng.usize(1..10));
+        let shape = [rng.usize(1..30), awkward_width(rng)];
+        let zoom = rng.usize(1..10);
         let coarse = patchy_2d(rng, shape, values);
         let cells = if zoom == 1 {
             coarse
@@ -101,4 +107,27 @@ fn a_grid_without_cells_has_no_blocks() {
         let blocks = split(&grid, &SplitOptions::new()).unwrap();
         assert_eq!((blocks.len(), blocks.iter().count(), blocks.counts().len()), (0, 0, 0));
     }
+}
+
+#[test]
+fn the_table_has_no_extremes_for_nodata() {
+    let cells = array![[1, 2, NODATA]];
+    let grid = Grid::new(&cells).unwrap().nodata(NODATA);
+    let table = split(&grid, &SplitOptions::new().tolerance(1)).unwrap().table();
+    assert_eq!(table.flat_names(), ["row", "col", "height", "width", "min", "max", "mean"]);
+    let [valid, nodata] = [0, 1].map(|row| Vec::from_iter(table.row(row)));
+    assert_eq!(valid[..4], [0, 0, 1, 2].map(Entry::Integer));
+    assert_eq!(valid[4..], [Entry::Cell(1.into()), Entry::Cell(2.into()), Entry::Float(1.5)]);
+    assert!(matches!(nodata[4..], [Entry::Missing, Entry::Missing, Entry::Float(mean)] if mean.is_nan()));
+}
+
+#[test]
+fn a_quadtree_gives_its_blocks_again_on_its_own_grid_only() {
+    let cells = array![[1, 1, 2], [1, 1, 3]];
+    let grid = Grid::new(&cells).unwrap();
+    let blocks = split(&grid, &SplitOptions::new()).unwrap();
+    let quadtree = blocks.quadtree();
+    assert!(quadtree.blocks(&grid, Control::new()).unwrap().iter().eq(blocks.iter()));
+    assert!(quadtree.blocks(&Grid::new(cells.t()).unwrap(), Control::new()).is_err());
+    assert!(quadtree.blocks(&Grid::new(&cells.mapv(f64::from)).unwrap(), Control::new()).is_err());
 }

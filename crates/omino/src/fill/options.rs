@@ -1,0 +1,98 @@
+//! What `fill` fills, and with what.
+
+use crate::cell::with_numbers;
+use crate::control::setters;
+use crate::error::require;
+use crate::layout::Layout;
+use crate::topology::Topology;
+use crate::{Cell, Connectivity, Control, Grid, Result, Value};
+
+/// What [`fill`](crate::fill()) fills, and with what.
+#[derive(Clone, Debug)]
+pub struct FillOptions {
+    pub(super) background: Value,
+    pub(crate) value: Option<Value>,
+    pub(super) max_size: Option<u64>,
+    pub(super) per_slice: bool,
+    pub(super) wrap: Vec<usize>,
+    pub(super) connectivity: Connectivity,
+    pub(crate) control: Control,
+}
+
+impl Default for FillOptions {
+    fn default() -> Self {
+        Self {
+            background: Value::Int(0),
+            value: None,
+            max_size: None,
+            per_slice: false,
+            wrap: Vec::new(),
+            connectivity: Connectivity::default(),
+            control: Control::default(),
+        }
+    }
+}
+
+impl FillOptions {
+    /// Fills enclosed zeros with the value that encloses them.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Fills every enclosed piece of background with this value, whatever encloses it.
+    #[must_use]
+    pub fn value(self, value: impl Into<Value>) -> Self {
+        Self { value: Some(value.into()), ..self }
+    }
+
+    /// Leaves pieces of background that have more cells than this.
+    #[must_use]
+    pub fn max_size(self, cells: u64) -> Self {
+        Self { max_size: Some(cells), ..self }
+    }
+
+    /// Joins the two ends of this axis, which then has no border. Call it once for each such axis.
+    #[must_use]
+    pub fn wrap(mut self, axis: usize) -> Self {
+        self.wrap.push(axis);
+        self
+    }
+
+    setters! {
+        /// Fills each slice of a volume on its own.
+        per_slice: bool,
+        /// The value that can be filled.
+        background: impl Into<Value>,
+        /// How the background connects; through sides, by default.
+        connectivity: Connectivity,
+        /// Threads and memory.
+        control: Control,
+    }
+
+    /// Also checks the options.
+    pub(crate) fn topology(&self, layout: Layout) -> Result<Topology> {
+        let topology = Topology::new(layout, self.connectivity, &self.wrap, self.per_slice)?;
+        require!(
+            topology.has_border() || self.max_size.is_some(),
+            "when every axis is wrapped nothing is outside, so filling needs a greatest size (max_size, --max-size)"
+        );
+        Ok(topology)
+    }
+
+    /// Fails unless the grid's type can hold the value to fill with.
+    pub(crate) fn check_value(&self, grid: &Grid) -> Result<()> {
+        fn holds<T: Cell>(_: &[T], value: Value) -> bool {
+            T::from_value(value).is_some()
+        }
+        if let Some(value) = self.value {
+            let fits = with_numbers!(&grid.cells, cells => holds(cells, value));
+            require!(fits, "a {} grid cannot hold {value}", grid.type_name);
+        }
+        Ok(())
+    }
+
+    /// Whether a piece of background of this size may be filled.
+    pub(crate) fn allows(&self, size: u64) -> bool {
+        self.max_size.is_none_or(|most| size <= most)
+    }
+}

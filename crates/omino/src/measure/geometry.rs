@@ -1,0 +1,129 @@
+//! How large a region is, and where: its size, box and centroid, and whether it touches the border.
+
+use bytemuck::Zeroable;
+use ndarray::{Array1, Array2, Axis};
+use omino_machine::zeroed_array;
+
+use super::circular::{self, Direction};
+use super::table::Column;
+use crate::Result;
+use crate::label::Labels;
+use crate::layout::Layout;
+use crate::runs::{Extent, extents};
+use crate::topology::Topology;
+
+/// A table with a row for each region: row `i` is label `i + 1`.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Measures {
+    /// Its number of cells.
+    pub size: Array1<u64>,
+    /// Its half-open box: the start on each axis, then the end on each.
+    pub bbox: Array2<u64>,
+    /// Its mean index on each axis. On a wrapped axis, the circular mean if it has one.
+    pub centroid: Array2<f64>,
+    /// Whether it has a cell at either end of an axis that is not wrapped.
+    pub touches_border: Array1<bool>,
+    /// The index of its first cell, among all cells in row-major order.
+    pub first_cell: Array1<u64>,
+    /// The grid's shape, in row-major order whatever the grid's own.
+    layout: Layout,
+}
+
+pub fn columns(measures: Measures) -> [Column; 4] {
+    [
+        Column::scalar("size", measures.size),
+        Column::vector("bbox", measures.bbox),
+        Column::vector("centroid", measures.centroid),
+        Column::scalar("touches_border", measures.touches_border),
+    ]
+}
+
+impl Labels {
+    /// The table of the regions.
+    pub fn measure(&self) -> Result<Measures> {
+        let components = self.components();
+        let layout = components.topology.layout;
+        let extents = extents(components)?;
+        let extents = &extents[..];
+        let table_bytes = self.count() as usize * Measures::bytes_per_row(layout.ndim());
+        components.control.require_memory(size_of_val(extents) + table_bytes, "the table")?;
+
+        let order = self.component_of_each_label();
+        let in_order = order.iter().map(|&component| &extents[component as usize]);
+        let mut measures = Measures::new(in_order, &components.topology)?;
+        for axis in components.topology.wrapped_axes() {
+            let directions = circular::directions(components, layout.memory_axis(axis), 0, layout.shape()[axis])?;
+            measures.wrap(axis, order.iter().map(|&component| directions[component as usize]));
+        }
+        Ok(measures)
+    }
+}
+
+impl Measures {
+    /// The number of regions.
+    pub fn len(&self) -> usize {
+        self.size.len()
+    }
+
+    /// Whether there is no region.
+    pub fn is_empty(&self) -> bool {
+        self.size.is_empty()
+    }
+
+    /// Centroids are plain means until [`wrap`](Self::wrap) is called.
+    pub(crate) fn new<'a>(extents: impl ExactSizeIterator<Item = &'a Extent>, topology: &Topology) -> Result<Self> {
+        let layout = topology.layout;
+        let ndim = layout.ndim();
+        let rows = extents.len();
+        let mut table = Self {
+            size: zeroed_column(rows)?,
+            bbox: zeroed_columns(rows, 2 * ndim)?,
+            centroid: zeroed_columns(rows, ndim)?,
+            touches_border: zeroed_column(rows)?,
+            first_cell: zeroed_column(rows)?,
+            layout: Layout::new(layout.shape(), false)?,
+        };
+        for (row, extent) in extents.enumerate() {
+            table.size[row] = extent.size;
+            table.first_cell[row] = extent.first_cell();
+            table.touches_border[row] = extent.touches_border(topology);
+            for axis in 0..ndim {
+                let memory_axis = layout.memory_axis(axis);
+                let [start, end] = extent.span(memory_axis);
+                table.bbox[[row, axis]] = start.into();
+                table.bbox[[row, ndim + axis]] = end.into();
+                table.centroid[[row, axis]] = extent.mean(memory_axis);
+            }
+        }
+        Ok(table)
+    }
+
+    /// Turns the centroids along one of the user's axes into circular means.
+    pub(crate) fn wrap(&mut self, axis: usize, directions: impl Iterator<Item = Direction>) {
+        let side = self.layout.shape()[axis];
+        for (row, direction) in directions.enumerate() {
+            if let Some(mean) = circular::mean(direction, self.size[row], side) {
+                self.centroid[[row, axis]] = mean;
+            }
+        }
+    }
+
+    pub(super) fn layout(&self) -> Layout {
+        self.layout
+    }
+
+    fn bytes_per_row(ndim: usize) -> usize {
+        let integers = 2 + 2 * ndim;
+        integers * size_of::<u64>() + ndim * size_of::<f64>() + size_of::<bool>()
+    }
+}
+
+/// Each column is contiguous, so that it can go to NumPy as it is.
+fn zeroed_columns<T: Zeroable>(rows: usize, columns: usize) -> Result<Array2<T>> {
+    Ok(zeroed_array(&[columns, rows])?.reversed_axes().into_dimensionality().expect("two axes were given"))
+}
+
+fn zeroed_column<T: Zeroable>(rows: usize) -> Result<Array1<T>> {
+    Ok(zeroed_columns(rows, 1)?.remove_axis(Axis(1)))
+}
