@@ -115,6 +115,37 @@ fn every_deduction_spares_the_optimum_in_deep_trees() {
     });
 }
 
+/// A straight ridge of `size` cells that fades along its length, on a floor with a few lone peaks near its start.
+/// The peaks keep the floor from being ruled out as too light.
+fn ridge(rng: &mut Rng, size: usize) -> Array2<f64> {
+    let mut cells = Array2::from_shape_fn([20, 36], |_| f64::from(rng.u8(..3)));
+    let row = rng.usize(..20);
+    let first_col = rng.usize(..36 - size);
+    let high_cells = rng.usize(size / 2..=size);
+    for along in 0..size {
+        cells[[row, first_col + along]] = if along < high_cells { 50.0 } else { 20.0 };
+    }
+    for _ in 0..rng.usize(..12) {
+        cells[[rng.usize(..16), rng.usize(..16)]] = 51.0;
+    }
+    if rng.bool() { cells } else { cells.t().as_standard_layout().into_owned() }
+}
+
+#[test]
+fn first_nodes_cover_long_regions_that_cross_windows_and_blocks() {
+    for_seeds(300, |rng| {
+        // Graphs of 256 vertices have room for windows up to a size of 8, and for one block after that.
+        let size = pick(rng, &[8, 9]);
+        let cells = ridge(rng, size);
+        with_model(rng, &cells, size, |_, model| {
+            let optimum = placement::place_polyominoes(model, size, Connectivity::Face).unwrap();
+            let instance = Instance::new(model, size, Connectivity::Face).unwrap();
+            let audit = audit_of(model, &instance, &[optimum.cells]);
+            assert!(bounds_hold(model, &instance, &audit, optimum.bound, 256));
+        });
+    });
+}
+
 /// Gives `test` a strip whose best pair is its two nines, with the cutoff at their score, and its graph.
 fn with_strip(test: impl FnOnce(&Shared, Graph<4>)) {
     let strip = ndarray::array![[0, 9, 9, 1, 8, 8]];
