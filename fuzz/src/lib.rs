@@ -1,7 +1,7 @@
 //! What must hold of any input, and of any grid that is read from one.
 
 use omino::Value;
-use omino_io::{CellSize, Raster, ReadOptions, Summary};
+use omino_io::{Ground, Raster, ReadOptions, Summary};
 
 /// Options under which a false claim of size is refused at once.
 pub fn options() -> ReadOptions {
@@ -11,10 +11,13 @@ pub fn options() -> ReadOptions {
 /// The grid, if the input is one. What is said about it must be safe to print, and the operations must take it.
 pub fn read(bytes: &[u8], options: &ReadOptions) -> Option<Raster> {
     let raster = omino_io::read_bytes(bytes, options).inspect_err(|error| assert_printable(&error.to_string())).ok()?;
-    raster.notes.iter().for_each(|note| assert_printable(note));
+    for note in &raster.notes {
+        assert_printable(&note.text);
+    }
     raster.grid().expect("the operations take every grid that is read");
     assert!(Summary::of(&raster).nodata_cells <= raster.cells.values().count() as u64);
-    assert!(CellSize::of(&raster).ok().is_none_or(|size| size.area().is_normal()));
+    let ground = Ground::new(raster.shape(), raster.georef.as_ref(), None);
+    assert!(ground.cell_size().ok().is_none_or(|size| size.area().is_normal()));
     Some(raster)
 }
 
@@ -43,7 +46,7 @@ pub fn content(raster: &Raster) -> (&[usize], Vec<Cell>) {
 
 /// Unless a reading warns of a guess, a grid that is printed in its own form reads as itself.
 pub fn assert_prints_back(raster: &Raster, options: &ReadOptions) {
-    let is_sure = |raster: &Raster| raster.notes.iter().all(|note| note.ends_with("as nodata"));
+    let is_sure = |raster: &Raster| raster.notes.iter().all(|note| note.text.ends_with("as nodata"));
     if is_sure(raster) {
         let text = raster.to_text();
         let back = omino_io::read_bytes(text.as_bytes(), options).unwrap_or_else(|error| panic!("{text:?}: {error}"));

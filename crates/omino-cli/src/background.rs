@@ -41,18 +41,19 @@ impl Wrapping {
     /// The number of each wrapped axis, once.
     pub fn axes(&self, raster: &Raster) -> Result<Vec<usize>> {
         let names = axis_names(raster);
-        let number = |axis: &Axis| {
-            let number = match *axis {
+        let mut axes = Vec::new();
+        for &axis in &self.wrap {
+            let number = match axis {
                 Axis::Number(number) => (number < names.len()).then_some(number),
                 Axis::Name(name) => names.iter().position(|&known| known == name),
             };
-            number.with_context(|| {
+            let Some(number) = number else {
                 let known: Vec<_> =
                     names.iter().enumerate().map(|(number, name)| format!("{name} ({number})")).collect();
-                format!("--wrap names an axis that the grid lacks; it has {}", known.join(", "))
-            })
-        };
-        let mut axes = self.wrap.iter().map(number).collect::<Result<Vec<_>>>()?;
+                bail!("--wrap names an axis that the grid lacks; it has {}", known.join(", "));
+            };
+            axes.push(number);
+        }
         axes.sort_unstable();
         axes.dedup();
         Ok(axes)
@@ -69,7 +70,9 @@ impl FromStr for Axis {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let named = AXES.into_iter().find(|&name| name == text).map(Self::Name);
-        named.or_else(|| text.parse().ok().map(Self::Number)).ok_or("expected slice, row, col or a number from 0")
+        if let Some(name) = AXES.into_iter().find(|&name| name == text) {
+            return Ok(Self::Name(name));
+        }
+        text.parse().map(Self::Number).map_err(|_| "expected slice, row, col or a number from 0")
     }
 }

@@ -12,6 +12,7 @@ use crate::format::printable;
 use crate::output::takes_escapes;
 
 const MOST_ROWS: usize = 40;
+const DEFAULT_WIDTH: usize = 80;
 const NODATA: &str = "·";
 const HIGHLIGHT: &str = "\x1b[1;30;43m";
 const RESET: &str = "\x1b[0m";
@@ -29,7 +30,8 @@ impl Drawing {
         if !Self::may_fit(raster) {
             return None;
         }
-        let (rows, cols) = (raster.shape()[0], raster.shape()[1]);
+        let rows = raster.shape()[0];
+        let cols = raster.shape()[1];
         let text =
             |(row, col)| raster.get(&[row, col]).map_or(NODATA.into(), |value| printable(&raster.text_of(value)));
         let drawing = Self::new(&Array2::from_shape_fn((rows, cols), text));
@@ -80,11 +82,13 @@ impl Drawing {
         // Each cell's block number, inside a frame of zeros: a line runs wherever two neighbours differ.
         let mut owner = Array2::zeros((rows + 2, cols + 2));
         for (number, block) in (1_usize..).zip(blocks) {
-            let (top, left) = (block.row + 1, block.col + 1);
+            let top = block.row + 1;
+            let left = block.col + 1;
             owner.slice_mut(s![top..top + block.height, left..left + block.width]).fill(number);
         }
         for row in 0..=rows {
-            let (mut rule, mut line) = (String::new(), String::new());
+            let mut rule = String::new();
+            let mut line = String::new();
             for col in 0..=cols {
                 let [nw, ne, sw, se] = [(0, 0), (0, 1), (1, 0), (1, 1)].map(|(r, c)| owner[[row + r, col + c]]);
                 rule.push(junction([nw != ne, sw != se, nw != sw, ne != se]));
@@ -100,9 +104,9 @@ impl Drawing {
     }
 }
 
-/// 80 unless standard output is a terminal.
+/// The width of standard output, or the usual one if that is no terminal.
 pub fn terminal_width() -> usize {
-    terminal_size_of(io::stdout()).map_or(80, |(Width(width), _)| width.into())
+    terminal_size_of(io::stdout()).map_or(DEFAULT_WIDTH, |(Width(width), _)| width.into())
 }
 
 /// The character whose arms go up, down, left and right.

@@ -68,7 +68,8 @@ pub fn rounded(value: Value) -> Value {
 
 /// How far a bound lies from a score, as a percentage of the score, rounded up, unless that is 0.
 pub fn gap(score: Value, bound: Value) -> String {
-    let (score, bound) = (score.to_f64(), bound.to_f64());
+    let score = score.to_f64();
+    let bound = bound.to_f64();
     if score == 0.0 {
         return rounded(bound.abs().into()).to_string();
     }

@@ -4,27 +4,24 @@ mod background;
 mod commands;
 mod draw;
 mod format;
+mod hints;
 mod output;
+mod process;
 mod progress;
 mod reading;
 mod regions;
 mod running;
-mod signals;
+
 mod writing;
 
 use std::ffi::OsString;
-use std::sync::atomic::Ordering;
 
-use clap::Parser;
-use omino_io::Interrupt;
+use clap::{CommandFactory, Parser};
 
 use crate::commands::{Command, FoundFault};
-
-const DONE: u8 = 0;
-const NOTHING_FITS: u8 = 1;
-const FOUND_FAULT: u8 = 1;
-const FAILED: u8 = 2;
-const INTERRUPTED: u8 = 130;
+pub use crate::process::Allocator;
+use crate::process::ctrl_c;
+use crate::process::status::{DONE, FAILED, FOUND_FAULT, INTERRUPTED, NOTHING_FITS};
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -48,7 +45,8 @@ struct Cli {
 /// Runs a command line, whose first word is the program's name, and returns the exit status.
 ///
 /// The status is 0 when done, 1 when no region fits or `check` finds a fault, 2 after any other error and 130 after
-/// Ctrl-C. The signal handlers that it installs stay for the life of the process, and may end it.
+/// Ctrl-C. The signal handlers and the panic hook that it installs stay for the life of the process, and may end it.
+/// The program should use [`Allocator`].
 pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
     let cli = match Cli::try_parse_from(args) {
         Ok(cli) => cli,
@@ -57,14 +55,14 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
             return if usage.use_stderr() { FAILED } else { DONE };
         }
     };
-    signals::survive_limits();
-    let result = cli.command.run();
-    let is_interrupted = Interrupt::global().is_pending.load(Ordering::Relaxed);
+    process::prepare();
+    let result = cli.command.run(Cli::command);
+    let is_interrupted = ctrl_c::is_pending();
     let Err(error) = result else { return if is_interrupted { INTERRUPTED } else { DONE } };
     if error.is::<FoundFault>() {
         return FOUND_FAULT;
     }
-    output::say("error", format_args!("{error:#}"));
+    output::say("error", hints::word_error(&error));
     match error.downcast_ref() {
         Some(omino::Error::NoRegion) => NOTHING_FITS,
         Some(omino::Error::Cancelled) => INTERRUPTED,

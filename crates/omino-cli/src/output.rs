@@ -4,10 +4,11 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
 
 use anyhow::{Context, Result};
-use omino_io::{CellSize, Raster};
+use omino_io::{Note, Raster};
 use serde_json::Value as Json;
 
 use crate::format::printable;
+use crate::hints::word_note;
 
 /// Gives `write` a buffered standard output. A closed pipe is no error: the reader has all that it wants.
 pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
@@ -63,12 +64,10 @@ impl Notes {
         }
     }
 
-    /// Says where a cell size holds, if it depends on the latitude.
-    pub fn note_latitude(self, size: CellSize) {
-        if let CellSize { height, width, latitude: Some(latitude) } = size {
-            self.note(format_args!(
-                "cells are taken as {width:.2} m wide and {height:.2} m high, their size at latitude {latitude:.2}"
-            ));
+    /// Passes on the notes of `omino-io`, with their hints as flags.
+    pub fn relay(self, notes: impl IntoIterator<Item = Note>) {
+        for note in notes {
+            self.note(word_note(&note));
         }
     }
 

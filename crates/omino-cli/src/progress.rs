@@ -1,4 +1,7 @@
 //! One line on a terminal's standard error that follows long work.
+//!
+//! `indicatif` draws nothing where `TERM` is unset, and pads its line to the terminal's width, so that an echoed `^C`
+//! wraps and leaves the line behind.
 
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -12,6 +15,7 @@ use crate::output::takes_escapes;
 
 const FIRST_MILLISECOND: u64 = 300;
 const MILLISECONDS_APART: u64 = 100;
+const DEFAULT_WIDTH: usize = 80;
 const ERASE: &str = "\r\x1b[K";
 
 pub struct ProgressLine {
@@ -23,18 +27,23 @@ pub struct ProgressLine {
 impl ProgressLine {
     /// `None` if `quiet`, or unless standard error is a terminal that can erase a line.
     pub fn new(quiet: bool) -> Option<Self> {
-        (!quiet && io::stderr().is_terminal() && takes_escapes())
-            .then(|| Self { start: Instant::now(), due: FIRST_MILLISECOND.into() })
+        if quiet || !io::stderr().is_terminal() || !takes_escapes() {
+            return None;
+        }
+        Some(Self { start: Instant::now(), due: FIRST_MILLISECOND.into() })
     }
 
     /// Redraws the line if that is due. Of several threads, one does.
     pub fn show(&self, progress: Progress) {
-        let (now, due) = (self.start.elapsed().as_millis() as u64, self.due.load(Ordering::Relaxed));
+        let now = self.start.elapsed().as_millis() as u64;
+        let due = self.due.load(Ordering::Relaxed);
         let claim = || self.due.compare_exchange(due, now + MILLISECONDS_APART, Ordering::Relaxed, Ordering::Relaxed);
         if now >= due && claim().is_ok() {
             // A line that wraps cannot be erased.
-            let width = terminal_size_of(io::stderr()).map_or(80, |(Width(width), _)| usize::from(width)).max(1) - 1;
-            _ = io::stderr().write_all(format!("{ERASE}{:.width$}", describe(progress, now as f64 / 1e3)).as_bytes());
+            let columns = terminal_size_of(io::stderr()).map_or(DEFAULT_WIDTH, |(Width(width), _)| width.into());
+            let width = columns.saturating_sub(1);
+            let text = describe(progress, now as f64 / 1e3);
+            _ = io::stderr().write_all(format!("{ERASE}{text:.width$}").as_bytes());
         }
     }
 }

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, bail, ensure};
 use clap::Args;
 use omino::Value;
-use omino_io::{CellSize, Crs, Delimiter, Nodata, Raster, ReadOptions, parse_number};
+use omino_io::{CellSize, Delimiter, Ground, Nodata, Raster, ReadOptions, parse_number};
 
-use crate::output::Notes;
+use crate::process::MAPPING;
 use crate::running::Running;
 
 pub const GRID_HELP: &str = "Text, CSV, JSON, .xlsx, .npy, PNG, TIFF or an ESRI ASCII grid; - is standard input";
@@ -66,30 +66,8 @@ impl Reading {
         self.above.or(self.below).is_some() || self.band.or(self.frame).is_some()
     }
 
-    pub fn cell_size(&self, raster: &Raster) -> omino_io::Result<CellSize> {
-        self.cell_size.map_or_else(|| CellSize::of(raster), Ok)
-    }
-
-    /// The area of a cell of a plane: in square metres, or in square map units if the file does not name its unit.
-    pub fn cell_area(&self, raster: &Raster, notes: Notes) -> Option<f64> {
-        if raster.shape().len() != 2 {
-            return None;
-        }
-        match (self.cell_size(raster), &raster.georef) {
-            (Ok(size), _) => {
-                notes.note_latitude(size);
-                Some(size.area())
-            }
-            (Err(_), None) => None,
-            (Err(_), Some(georef)) if georef.crs.as_ref().and_then(Crs::unit).is_none() => {
-                notes.note("the file names no unit, so areas are in square map units; --cell-size gives square metres");
-                Some(georef.cell_area())
-            }
-            (Err(error), Some(_)) => {
-                notes.note(format_args!("areas are left out: {error}"));
-                None
-            }
-        }
+    pub fn ground<'a>(&self, raster: &'a Raster) -> Ground<'a> {
+        Ground::new(raster.shape(), raster.georef.as_ref(), self.cell_size)
     }
 
     /// Reads a grid, and tells the user of each guess that was made.
@@ -105,17 +83,21 @@ impl Reading {
             encoding: self.encoding.clone(),
             threads: running.threads(),
             memory_limit: running.memory_limit,
+            mapping: MAPPING,
         };
         let raster = omino_io::read(path, &options)?;
-        for note in &raster.notes {
-            running.notes().note(note);
-        }
+        running.notes().relay(raster.notes.iter().cloned());
         if let Nodata::Word(word) = &options.nodata {
             running.notes().warn_if_absent(&raster, word);
         }
         if self.above.is_none() && self.below.is_none() {
             return Ok(raster);
         }
+        if let Some(symbols) = &raster.symbols {
+            bail!("--above and --below need numbers, but the grid has symbols: {symbols}");
+        }
+        let has_nan = self.above.is_some_and(Value::is_nan) || self.below.is_some_and(Value::is_nan);
+        ensure!(!has_nan, "--above and --below need a number, got NaN");
         Ok(raster.threshold(self.above, self.below)?)
     }
 }

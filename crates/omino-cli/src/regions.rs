@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::io::{self, Write};
 
 use omino::{Measures, Value};
-use omino_io::Raster;
+use omino_io::{Ground, Raster};
 use serde_json::Value as Json;
 use unicode_width::UnicodeWidthStr;
 
@@ -16,7 +16,7 @@ pub struct Regions<'a> {
     pub measures: &'a Measures,
     /// The grid that gives each region its value and its place on the map.
     pub raster: &'a Raster,
-    pub cell_area: Option<f64>,
+    pub ground: Ground<'a>,
 }
 
 impl Regions<'_> {
@@ -100,25 +100,27 @@ impl Regions<'_> {
     }
 
     fn value(&self, region: usize) -> Value {
-        let (shape, mut rest) = (self.raster.shape(), self.measures.first_cell[region] as usize);
+        let shape = self.raster.shape();
+        let mut rest = self.measures.first_cell[region] as usize;
         let mut index = [0; 3];
         for (index, side) in index.iter_mut().zip(shape).rev() {
-            (*index, rest) = (rest % side, rest / side);
+            *index = rest % side;
+            rest /= side;
         }
         self.raster.cells.get(&index[..shape.len()]).expect("a region's first cell is in the grid")
     }
 
     fn ground_columns(&self) -> impl Iterator<Item = &'static str> {
-        let point = self.raster.georef.as_ref().map(|_| ["x", "y"]);
-        self.cell_area.map(|_| "area").into_iter().chain(point.into_iter().flatten())
+        let point = self.ground.is_on_map().then_some(["x", "y"]);
+        self.ground.cell_area().map(|_| "area").into_iter().chain(point.into_iter().flatten())
     }
 
     /// The amounts that [`Self::ground_columns`] names.
     fn ground(&self, region: usize) -> impl Iterator<Item = f64> {
         let Measures { size, centroid, .. } = self.measures;
-        let [row, col] = [2, 1].map(|from_end| centroid[[region, centroid.ncols() - from_end]] + 0.5);
-        let point = self.raster.georef.as_ref().map(|georef| georef.to_map(row, col));
-        self.cell_area.map(|area| area * size[region] as f64).into_iter().chain(point.into_iter().flatten())
+        let [row, col] = [2, 1].map(|from_end| centroid[[region, centroid.ncols() - from_end]]);
+        let point = self.ground.centre([row, col]);
+        self.ground.cell_area().map(|area| area * size[region] as f64).into_iter().chain(point.into_iter().flatten())
     }
 }
 

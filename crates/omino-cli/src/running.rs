@@ -1,17 +1,17 @@
 //! The flags that say how an operation runs.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
+
 use std::time::Duration;
 
 use anyhow::Result;
 use clap::Args;
 use omino::{Connectivity, Control, Monitor, Progress};
-use omino_io::{Deferral, Interrupt, Raster};
+use omino_io::Raster;
 
 use crate::output::Notes;
+use crate::process::ctrl_c::{self, Deferral};
 use crate::progress::ProgressLine;
-use crate::signals::catch_ctrl_c;
 
 #[derive(Args)]
 #[command(next_help_heading = "Running")]
@@ -39,11 +39,14 @@ impl Running {
         }
     }
 
-    /// Runs long work, which shows its progress and which Ctrl-C asks to stop. Read first: a read does not stop.
+    /// Runs long work, which shows its progress and which Ctrl-C asks to stop.
+    ///
+    /// Read the input before this: a read does not watch for Ctrl-C.
     pub fn watch<T>(&self, work: impl FnOnce(Control) -> omino::Result<T>) -> Result<T> {
-        let result = work(self.control().monitor(Watcher::new(ProgressLine::new(self.quiet))?))?;
+        let watcher = Watcher::new(ProgressLine::new(self.quiet))?;
+        let result = work(self.control().monitor(watcher))?;
         // A result says for itself that it was cut short, and is still worth saving.
-        Interrupt::global().is_pending.store(false, Ordering::Relaxed);
+        ctrl_c::clear();
         Ok(result)
     }
 
@@ -62,14 +65,14 @@ impl Running {
 }
 
 struct Watcher {
-    deferral: Deferral,
+    _deferral: Deferral,
     line: Option<ProgressLine>,
 }
 
 impl Watcher {
     fn new(line: Option<ProgressLine>) -> Result<Arc<Self>> {
-        let watcher = Self { deferral: Deferral::begin(), line };
-        catch_ctrl_c()?;
+        let watcher = Self { _deferral: Deferral::begin(), line };
+        ctrl_c::catch()?;
         Ok(Arc::new(watcher))
     }
 }
@@ -82,7 +85,7 @@ impl Monitor for Watcher {
     }
 
     fn cancelled(&self) -> bool {
-        self.deferral.should_stop()
+        ctrl_c::is_pending()
     }
 }
 
@@ -96,8 +99,10 @@ pub struct Neighbours {
 
 impl Neighbours {
     pub fn connectivity(&self, raster: &Raster) -> omino::Result<Connectivity> {
-        self.connectivity
-            .map_or(Ok(Connectivity::default()), |n| Connectivity::from_neighbours(n, raster.shape().len()))
+        match self.connectivity {
+            Some(neighbours) => Connectivity::from_neighbours(neighbours, raster.shape().len()),
+            None => Ok(Connectivity::default()),
+        }
     }
 
     /// For work on each slice alone, where the numbers of a plane serve too.
@@ -126,6 +131,7 @@ impl std::str::FromStr for TimeLimit {
     }
 }
 
+/// A bare `G` is binary and `GB` is decimal, as in GNU tools. `bytesize` and `parse-size` read the two alike.
 fn parse_bytes(text: &str) -> Result<u64, &'static str> {
     const EXPECTED: &str = "expected a size such as 4GiB or 500MB";
     let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));

@@ -9,8 +9,8 @@ use omino_io::{Cells, Outline, Picture, Raster};
 use serde_json::Value as Json;
 
 use crate::output::Notes;
+use crate::process::ctrl_c;
 use crate::reading::Reading;
-use crate::signals::catch_ctrl_c;
 
 #[derive(Args)]
 #[command(next_help_heading = "Writing")]
@@ -46,7 +46,8 @@ const REGIONS_HELP: &str = "Write the regions as .geojson outlines, or numbered 
 
 // Names are checked with the other flags, so that no long search ends at a misspelt one.
 fn grid_path(path: &str) -> omino_io::Result<PathBuf> {
-    omino_io::check_writable(path).map(|()| path.into())
+    omino_io::check_writable(path)?;
+    Ok(path.into())
 }
 
 pub fn regions_path(path: &str) -> omino_io::Result<PathBuf> {
@@ -54,14 +55,15 @@ pub fn regions_path(path: &str) -> omino_io::Result<PathBuf> {
     if is_geojson(path.as_ref()) {
         return Ok(path.into());
     }
-    grid_path(path).map_err(|error| omino_io::Error::new(format!("{error}, and outlines to .geojson")))
+    grid_path(path).map_err(|error| omino_io::Error::new(error.kind, format!("{error}, and outlines to .geojson")))
 }
 
 pub fn table_path(path: &str) -> omino_io::Result<PathBuf> {
     if !has_extension(path.as_ref(), "csv") {
-        return Err(omino_io::Error::new("a table's name must end in .csv"));
+        return Err(omino_io::Error::invalid_option("a table's name must end in .csv"));
     }
-    omino_io::check_folder(path.as_ref()).map(|()| path.into())
+    omino_io::check_folder(path.as_ref())?;
+    Ok(path.into())
 }
 
 fn is_geojson(path: &Path) -> bool {
@@ -74,17 +76,23 @@ fn has_extension(path: &Path, extension: &str) -> bool {
 
 pub fn picture_path(path: &str) -> omino_io::Result<PathBuf> {
     Picture::check_path(path.as_ref())?;
-    omino_io::check_folder(path.as_ref()).map(|()| path.into())
+    omino_io::check_folder(path.as_ref())?;
+    Ok(path.into())
 }
 
 /// Refuses outputs that would replace the input or each other, and sees that Ctrl-C leaves no part of one behind.
 pub fn prepare<'a>(input: Option<&Path>, mut outputs: impl Iterator<Item = &'a PathBuf> + Clone) -> Result<()> {
-    input.map_or(Ok(()), |input| spare(input, outputs.clone()))?;
+    if let Some(input) = input {
+        refuse_input_as_output(input, outputs.clone())?;
+    }
     omino_io::check_distinct(outputs.clone())?;
-    outputs.next().map_or(Ok(()), |_| catch_ctrl_c())
+    if outputs.next().is_some() {
+        ctrl_c::catch()?;
+    }
+    Ok(())
 }
 
-fn spare<'a>(input: &Path, mut outputs: impl Iterator<Item = &'a PathBuf>) -> Result<()> {
+fn refuse_input_as_output<'a>(input: &Path, mut outputs: impl Iterator<Item = &'a PathBuf>) -> Result<()> {
     ensure!(
         !outputs.any(|output| omino_io::is_same_file(input, output)),
         "{}: this is the input, and the result would replace it; give the output another name",
@@ -96,7 +104,8 @@ fn spare<'a>(input: &Path, mut outputs: impl Iterator<Item = &'a PathBuf>) -> Re
 /// Ids on the map of `source`, with 0 as nodata.
 pub fn id_raster(ids: impl Into<Cells>, source: &Raster) -> Raster {
     let mut raster = Raster::new(ids);
-    (raster.nodata, raster.georef) = (Some(0.into()), source.georef.clone());
+    raster.nodata = Some(0.into());
+    raster.georef = source.georef.clone();
     raster
 }
 
@@ -104,7 +113,7 @@ impl Writing {
     /// As [`prepare`], for a command whose result is the grid itself: `-o` may name the input, if all of it is read.
     pub fn prepare_to_edit(&self, input: &Path, reading: &Reading) -> Result<()> {
         let is_edit = |path: &PathBuf| !reading.loses_cells() && !is_geojson(path);
-        spare(input, self.output.iter().filter(|path| !is_edit(path)).chain(&self.picture))?;
+        refuse_input_as_output(input, self.output.iter().filter(|path| !is_edit(path)).chain(&self.picture))?;
         prepare(None, self.paths())
     }
 
@@ -135,7 +144,7 @@ impl Writing {
 
     pub fn save(&self, raster: &Raster, notes: Notes) -> Result<()> {
         for path in self.grid_paths() {
-            omino_io::write(path, raster)?.into_iter().for_each(|note| notes.note(note));
+            notes.relay(omino_io::write(ctrl_c::output(path), raster)?);
         }
         Ok(())
     }
@@ -153,15 +162,17 @@ impl Writing {
         notes: Notes,
     ) -> Result<()> {
         for path in self.output.iter().filter(|path| is_geojson(path)) {
-            if let Some(note) = omino_io::write_geojson(path, source.georef.as_ref(), &names(columns), features())? {
-                notes.note(note);
-            }
+            let output = ctrl_c::output(path);
+            notes.relay(omino_io::write_geojson(output, source.georef.as_ref(), &names(columns), features())?);
         }
         Ok(())
     }
 
     pub fn draw(&self, picture: &Picture) -> Result<()> {
-        Ok(self.picture.iter().try_for_each(|path| picture.save(path))?)
+        for path in &self.picture {
+            picture.save(ctrl_c::output(path))?;
+        }
+        Ok(())
     }
 }
 
@@ -171,7 +182,10 @@ impl RegionWriting {
     }
 
     pub fn save_table(&self, columns: &[impl AsRef<str>], rows: impl Iterator<Item = Vec<Json>>) -> Result<()> {
-        Ok(self.table.as_ref().map_or(Ok(()), |path| omino_io::write_table(path, &names(columns), rows))?)
+        if let Some(path) = &self.table {
+            omino_io::write_table(ctrl_c::output(path), &names(columns), rows)?;
+        }
+        Ok(())
     }
 }
 

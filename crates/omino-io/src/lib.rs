@@ -1,62 +1,43 @@
-//! Reads and writes grids, and draws them. Each format has a module: `read` picks one by content, `write` by extension.
+//! Reads and writes grids, and exports results. [`read`] picks a format by content, and [`write()`] by extension.
 //!
 //! ```
 //! let raster = omino_io::read_bytes(b"1 2 3\n4 5 6\n", &Default::default())?;
 //! assert_eq!((raster.shape(), raster.cells.type_name()), (&[2, 3][..], "int8"));
 //! # Ok::<(), omino_io::Error>(())
 //! ```
+//!
+//! Each module imports only from those above it here.
+//!
+//! | Module | Holds |
+//! |---|---|
+//! | `hint` | What a caller could set otherwise, for each front end to put in its own words |
+//! | `error` | Errors, with a kind, a place and a hint |
+//! | `note` | Remarks on what was guessed or could not be kept |
+//! | `fs` | Opening and mapping inputs, and replacing outputs atomically |
+//! | `options` | What a caller can say about how to read |
+//! | `geo` | Reference systems, transforms, units, and the lengths and areas of cells on the [`Ground`] |
+//! | `raster` | A [`Raster`]: typed cells, and all that their file says about them |
+//! | `formats` | A module for each file format, and the one table that lists them |
+//! | `export` | Results that are no grid: CSV tables, GeoJSON and pictures |
+//!
+//! Nothing here changes the process: there is no signal handler, panic hook or global flag.
 
-mod atomic;
-mod cells;
-mod channels;
-mod collect;
-mod contain;
-mod crs;
-mod dtype;
 mod error;
-mod esri;
-mod foreign;
-mod geojson;
-mod georef;
-mod input;
-mod integers;
-mod interrupt;
-mod nested;
-mod npy;
+mod export;
+mod formats;
+mod fs;
+mod geo;
+mod hint;
+mod note;
 mod options;
-mod outline;
-mod picture;
-mod png;
 mod raster;
-mod read;
-mod summary;
-mod symbols;
-mod table;
-mod text;
-mod tiff;
-mod units;
-mod wkt;
-mod write;
-mod xlsx;
 
-pub use atomic::{check_distinct, check_folder, is_same_file, write_atomically};
-pub use cells::Cells;
-pub use collect::parse_number;
-pub use crs::{Crs, MapUnit};
-pub use error::{Error, Place, Result};
-pub use geojson::write_geojson;
-pub use georef::Georef;
-pub use input::Input;
-pub use interrupt::{Deferral, Interrupt};
-pub use nested::NestedForm;
+pub use error::{Error, ErrorKind, Place, Result};
+pub use export::{Marking, Outline, Picture, write_geojson, write_table};
+pub use formats::{check_writable, panic_is_caught, place_of_cell, read, read_bytes, write};
+pub use fs::{Cancel, Input, Mapping, Output, check_distinct, check_folder, is_same_file, write_atomically};
+pub use geo::{Area, CellSize, Crs, Georef, Ground, Length, MapUnit};
+pub use hint::{Hint, Part};
+pub use note::Note;
 pub use options::{Delimiter, Nodata, ReadOptions};
-pub use outline::Outline;
-pub use picture::{Marking, Picture};
-pub use raster::{Form, Raster};
-pub use read::{place_of_cell, read, read_bytes};
-pub use summary::Summary;
-pub use symbols::Symbols;
-pub use table::write_table;
-pub use text::TextForm;
-pub use units::{Area, CellSize, Length};
-pub use write::{check_writable, write};
+pub use raster::{Cells, Form, NestedForm, Raster, Summary, Symbols, TextForm, parse_number};

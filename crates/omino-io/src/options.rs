@@ -2,32 +2,34 @@
 
 use std::str::FromStr;
 
-use crate::Error;
 use crate::error::{by, quoted};
+use crate::{Error, Hint, Mapping};
 
 /// How to read. By default the content decides everything.
 #[derive(Clone, Debug, Default)]
 pub struct ReadOptions {
-    /// `--nodata`.
+    /// Which value is nodata.
     pub nodata: Nodata,
-    /// `--delimiter`.
+    /// What stands between the cells of text.
     pub delimiter: Option<Delimiter>,
-    /// `--header`: whether the first line states the shape of the rest.
+    /// Whether the first line of text is a header: the shape of the rest, or names of columns.
     pub header: Option<bool>,
-    /// `--decimal`: whether the decimal mark of text is a comma. The other mark then separates thousands.
+    /// Whether the decimal mark of text is a comma. The other mark then separates thousands.
     pub decimal_comma: Option<bool>,
-    /// `--threads`: the most threads to use. `None` is one for each core.
+    /// The most threads to use. `None` is one for each core.
     pub threads: Option<usize>,
-    /// `--band`: which band or channel, from 1.
+    /// Which band or channel, from 1.
     pub band: Option<usize>,
-    /// `--frame`: which time point of a hyperstack, or which page of a stack, from 1.
+    /// Which time point of a hyperstack, or which page of a stack, from 1.
     pub frame: Option<usize>,
-    /// `--sheet`: which sheet of a workbook.
+    /// Which sheet of a workbook.
     pub sheet: Option<String>,
-    /// `--encoding`: how text is encoded.
+    /// How text is encoded.
     pub encoding: Option<String>,
-    /// `--memory-limit`, in bytes. `None` is most of what is available.
+    /// The most memory to use, in bytes. `None` is most of what is available.
     pub memory_limit: Option<u64>,
+    /// Whether a large file may be mapped into memory. By default it is copied.
+    pub mapping: Mapping,
 }
 
 impl ReadOptions {
@@ -35,18 +37,24 @@ impl ReadOptions {
     pub fn check_size(&self, shape: &[usize], bytes_per_cell: usize) -> Result<(), Error> {
         /// Asking the system costs more than a claim below this does.
         const SMALL: usize = 16 << 20;
-        let bytes = shape.iter().try_fold(bytes_per_cell, |bytes, &side| bytes.checked_mul(side));
+        /// The default limit leaves the rest to the operation and to other programs.
+        const TENTHS_OF_AVAILABLE: u64 = 9;
+
         let claim = || format!("the file states {} cells", by(shape));
-        let bytes = bytes.filter(|&bytes| isize::try_from(bytes).is_ok());
-        let bytes = bytes.ok_or_else(|| Error::new(format!("{}, more than any memory holds", claim())))?;
-        let available = || (bytes > SMALL).then(|| omino_machine::available_memory() / 10 * 9);
-        match self.memory_limit.or_else(available) {
-            Some(limit) if bytes as u64 > limit => Err(Error::new(format!(
-                "{}, which need {bytes} bytes, but the memory limit is {limit} bytes (see --memory-limit)",
-                claim()
-            ))),
-            _ => Ok(()),
+        let bytes = shape.iter().try_fold(bytes_per_cell, |bytes, &side| bytes.checked_mul(side));
+        let Some(bytes) = bytes.filter(|&bytes| isize::try_from(bytes).is_ok()) else {
+            return Err(Error::too_large(format!("{}, more than any memory holds", claim())));
+        };
+        let limit = match self.memory_limit {
+            Some(limit) => limit,
+            None if bytes <= SMALL => return Ok(()),
+            None => omino_machine::available_memory() / 10 * TENTHS_OF_AVAILABLE,
+        };
+        if bytes as u64 > limit {
+            let cause = format!("{}, which need {bytes} bytes, but the memory limit is {limit} bytes", claim());
+            return Err(Error::too_large(cause).hinted(Hint::MemoryLimit));
         }
+        Ok(())
     }
 }
 
@@ -95,7 +103,7 @@ impl FromStr for Delimiter {
             &[mark] if mark.is_ascii_punctuation() && !b"+-.".contains(&mark) => Self::Byte(mark),
             _ => {
                 let allowed = "none, space, tab, or one punctuation mark other than + - .";
-                return Err(Error::new(format!("a delimiter is {allowed}; got {}", quoted(word))));
+                return Err(Error::invalid_option(format!("a delimiter is {allowed}; got {}", quoted(word))));
             }
         })
     }

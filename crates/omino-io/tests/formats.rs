@@ -4,7 +4,9 @@ use std::fs;
 
 use ndarray::ArrayD;
 use omino::Value;
-use omino_io::{Cells, Crs, Georef, MapUnit, Raster, ReadOptions, Result, read, read_bytes, write, write_atomically};
+use omino_io::{
+    Cells, Crs, Georef, Hint, MapUnit, Raster, ReadOptions, Result, read, read_bytes, write, write_atomically,
+};
 
 const FEET: &str = r#"PROJCS["Local, feet",GEOGCS["G",UNIT["Degree",0.0174532925199433]],UNIT["Foot",0.3048]]"#;
 
@@ -14,7 +16,7 @@ fn parse(bytes: impl AsRef<[u8]>) -> Result<Raster> {
 
 fn through(name: &str, raster: &Raster) -> Result<(Raster, Vec<String>)> {
     let folder = tempfile::tempdir().unwrap();
-    let notes = write(folder.path().join(name), raster)?;
+    let notes = write(folder.path().join(name), raster)?.into_iter().map(|note| note.text).collect();
     Ok((read(folder.path().join(name), &ReadOptions::default())?, notes))
 }
 
@@ -136,7 +138,7 @@ fn npy_comes_in_any_order() {
     let small = ReadOptions { memory_limit: Some(99), ..ReadOptions::default() };
     for (descr, cells, width) in [("|u1", 100, 1), ("|b1", 50, 1), ("<f2", 17, 2)] {
         let file = |cells: usize| npy_file(descr, "False", &format!("1, {cells}"), &vec![0; cells * width]);
-        assert!(read_bytes(&file(cells), &small).unwrap_err().cause.contains("--memory-limit"));
+        assert_eq!(read_bytes(&file(cells), &small).unwrap_err().hint, Some(Hint::MemoryLimit));
         assert!(read_bytes(&file(cells - 1), &small).is_ok());
     }
 }
@@ -152,7 +154,8 @@ fn other_formats_are_refused_by_name() {
 
 #[test]
 fn cut_files_are_errors_and_damaged_ones_never_panic() {
-    let (folder, mut random) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(2));
+    let folder = tempfile::tempdir().unwrap();
+    let mut random = fastrand::Rng::with_seed(2);
     let options = ReadOptions { memory_limit: Some(1 << 20), ..ReadOptions::default() };
     for name in ["a.npy", "a.png", "a.tif"] {
         write(folder.path().join(name), &Raster::new(every_type(&[6, 7]).swap_remove(2))).unwrap();
@@ -181,7 +184,8 @@ fn a_failed_write_leaves_the_old_file_and_nothing_else() {
 fn a_write_keeps_links_and_modes() {
     use std::os::unix::fs::{PermissionsExt, symlink};
     let folder = tempfile::tempdir().unwrap();
-    let (path, link) = (folder.path().join("a"), folder.path().join("link"));
+    let path = folder.path().join("a");
+    let link = folder.path().join("link");
     symlink("a", &link).unwrap();
     write_atomically(&link, |out| out.write_all(b"old")).unwrap();
     fs::set_permissions(&path, PermissionsExt::from_mode(0o640)).unwrap();
@@ -195,10 +199,9 @@ fn a_write_keeps_links_and_modes() {
 
 /// Each checksum is of the cells as rasterio, tifffile or Pillow reads them.
 #[test]
+#[ignore = "needs OMINO_TEST_DATA"]
 fn real_files_read_as_other_readers_read_them() {
-    let Some(folder) = std::env::var_os("OMINO_TEST_DATA") else {
-        return eprintln!("skipped: OMINO_TEST_DATA is unset");
-    };
+    let folder = std::env::var_os("OMINO_TEST_DATA").expect("OMINO_TEST_DATA names the folder of real grids");
     for line in include_str!("checksums.txt").lines() {
         let (name, expected) = line.split_once(' ').unwrap();
         let raster = read(std::path::Path::new(&folder).join(name), &ReadOptions::default()).unwrap();
@@ -227,5 +230,5 @@ fn esri_headers_are_read_as_programs_write_them() {
     }
     assert!(parse("ncols 1\nnrows 2\ncellsize 1e308\n1\n2\n").unwrap_err().cause.contains("range of float64"));
     let undeclared = esri("cellsize 1\n1 -9999");
-    assert!(undeclared.nodata.is_none() && undeclared.notes[0].contains("--nodata=-9999"));
+    assert!(undeclared.nodata.is_none() && undeclared.notes[0].hint == Some(Hint::MaybeNodata("-9999".into())));
 }

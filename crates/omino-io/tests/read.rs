@@ -1,7 +1,7 @@
 //! Each form of text: what it reads as, how it prints back, and how it fails.
 
 use omino::Value;
-use omino_io::{Delimiter, Nodata, Place, Raster, ReadOptions, read_bytes};
+use omino_io::{Delimiter, Hint, Nodata, Place, Raster, ReadOptions, read_bytes};
 
 fn read(text: &str) -> Raster {
     read_bytes(text.as_bytes(), &ReadOptions::default()).unwrap_or_else(|error| panic!("{text:?}: {error}"))
@@ -87,12 +87,12 @@ fn faults_give_their_cause_and_place() {
 }
 
 #[test]
-fn a_guess_names_the_flag_that_picks_otherwise() {
+fn a_guess_names_the_setting_that_picks_otherwise() {
     let with = |text: &str, options| described(&read_bytes(text.as_bytes(), &options).unwrap());
-    assert!(read("2 2\n1 2\n3 4\n").notes[0].contains("--header no"));
+    assert_eq!(read("2 2\n1 2\n3 4\n").notes[0].hint, Some(Hint::HeaderAsRow));
     let options = ReadOptions { header: Some(false), ..Default::default() };
     assert_eq!(with("2 2\n1 2\n3 4\n", options), "[3, 2] int8 2 2 1 2 3 4");
-    assert!(read("12\n34\n").notes[0].contains("--delimiter space"));
+    assert_eq!(read("12\n34\n").notes[0].hint, Some(Hint::LinesAsNumbers));
     let options = ReadOptions { delimiter: Some(Delimiter::Space), ..Default::default() };
     assert_eq!(with("12\n34\n", options), "[2, 1] int8 12 34");
 }

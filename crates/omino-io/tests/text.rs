@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use omino_io::{Place, Raster, ReadOptions, read_bytes};
+use omino_io::{Hint, Place, Raster, ReadOptions, read_bytes};
 use serde_json::Value as Json;
 
 /// Rows joined by ` / `, with `_` for nodata.
@@ -119,9 +119,13 @@ fn a_stray_word_is_an_error_wherever_it_stands() {
 #[test]
 fn the_header_flag_overrules_each_guess_that_names_it() {
     let with = |header| ReadOptions { header: Some(header), ..Default::default() };
-    let note = |text: &str| read_bytes(text.as_bytes(), &ReadOptions::default()).unwrap().notes.join("\n");
-    let (counting, pandas) = ("0,1,2\n1,2,0\n", ",0,1\n0,5,6\n");
-    assert!(note(counting).contains("--header yes") && note(pandas).contains("--header no"));
+    let hints = |text: &str| -> Vec<Hint> {
+        let notes = read_bytes(text.as_bytes(), &ReadOptions::default()).unwrap().notes;
+        notes.into_iter().filter_map(|note| note.hint).collect()
+    };
+    let counting = "0,1,2\n1,2,0\n";
+    let pandas = ",0,1\n0,5,6\n";
+    assert!(hints(counting).contains(&Hint::RowAsHeader) && hints(pandas).contains(&Hint::HeaderAsRow));
     assert_reads([(counting, "1 2 0"), ("a b\nc d\n", "c d")], &with(true));
     assert_reads([("2 2\n", "line 1, column 1: no rows follow the header")], &with(true));
     assert_reads([(pandas, "_ 0 1 / 0 5 6"), (",\n1,2\n", "_ _ / 1 2")], &with(false));
@@ -142,6 +146,25 @@ fn encodings_are_found_or_named() {
     assert_eq!(outcome(b"\xc5\xe4\xbe\xe7\n", &named("CP949")), "토 양");
     assert!(outcome(b"1 2\n3 \xff\n", &named("utf-8")).starts_with("line 2, column 3"));
     assert!(outcome(b"1 2\n", &named("klingon")).contains("unknown encoding"));
+}
+
+#[test]
+fn a_few_characters_are_enough_to_find_a_code_page() {
+    let korean =
+        ["논 밭\n밭 논\n", "물,땅\n땅,물\n", "벽 길\n", "상,중,하\n", "■□\n□■\n", "제목\n1 2\n", "１ ２\n３ ４\n"];
+    let western =
+        ["é#\n#é\n", "forêt,pré\n", "å ä\nö å\n", "–1 2\n3 –4\n", "“a”,“b”\n", "1\u{a0}2\u{a0}3\n4\u{a0}5\u{a0}6\n"];
+    let japanese = ["標高,データ\nデータ,標高\n"];
+    for (encoding, texts) in
+        [(encoding_rs::EUC_KR, &korean[..]), (encoding_rs::WINDOWS_1252, &western), (encoding_rs::SHIFT_JIS, &japanese)]
+    {
+        for text in texts {
+            let raster = read_bytes(&encoding.encode(text).0, &ReadOptions::default()).unwrap();
+            assert_eq!(rows(&raster), outcome(text.as_bytes(), &ReadOptions::default()));
+            assert!(raster.notes[0].text.contains(encoding.name()), "{text:?}");
+            assert_eq!(raster.notes[0].hint, Some(Hint::OtherEncoding));
+        }
+    }
 }
 
 #[test]

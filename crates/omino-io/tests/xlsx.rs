@@ -1,6 +1,6 @@
 //! Workbooks. `workbooks/make.py` shows what each sheet holds.
 
-use omino_io::{Raster, ReadOptions, Result, read_bytes};
+use omino_io::{Hint, Raster, ReadOptions, Result, read_bytes};
 
 const BOOK: &[u8] = include_bytes!("workbooks/sheets.xlsx");
 
@@ -12,7 +12,7 @@ fn read(sheet: &str) -> Result<Raster> {
 fn sheets_are_picked_by_name_or_number_and_trimmed_as_text_is() {
     let first = read_bytes(BOOK, &ReadOptions::default()).unwrap();
     assert_eq!(first.to_text(), "1 2 3\n4 5.5 -6\n");
-    assert!(first.notes[0].contains("--sheet"));
+    assert_eq!(first.notes[0].hint, Some(Hint::OtherSheet));
     assert_eq!(read("2").unwrap().to_text(), "1 NA\n3 NA\n");
     assert_eq!(read("symbols").unwrap().symbols.unwrap().names(), ["a\"b", "ash tree", "oak"]);
 }

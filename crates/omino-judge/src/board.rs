@@ -26,14 +26,18 @@ impl<'a> Board<'a> {
 
     fn read(input: &'a [u8], options: &ReadOptions, expected: &str, suits: impl Fn(&Form) -> bool) -> Result<Self> {
         let raster = omino_io::read_bytes(input, options)?;
-        let board = Self { notes: raster.notes.clone(), raster, input };
+        // A problem fixes its input's format, so no setting of the reader is on offer, and the hints are left out.
+        let notes = raster.notes.iter().map(ToString::to_string).collect();
+        let board = Self { notes, raster, input };
         if !suits(&board.raster.form) || board.raster.shape().len() != 2 {
-            return Err(Error::new(format!("expected {expected}")).at(Some(Place { line: 1, column: 1 })));
+            return Err(Error::malformed(format!("expected {expected}")).at(Some(Place { line: 1, column: 1 })));
         }
-        match board.raster.missing.iter().flatten().position(|&missing| missing) {
-            Some(index) => Err(board.fault(index, "this cell has no value".into())),
-            None => Ok(board),
+        if let Some(missing) = &board.raster.missing
+            && let Some(index) = missing.iter().position(|&missing| missing)
+        {
+            return Err(board.fault(index, "this cell has no value".into()));
         }
+        Ok(board)
     }
 
     pub fn sides(&self) -> [usize; 2] {
@@ -54,7 +58,7 @@ impl<'a> Board<'a> {
             return Ok(());
         }
         self.require_each("an integer", |word| word.parse::<i128>().is_ok())?;
-        Err(Error::new("expected integers, written as plain digits"))
+        Err(Error::malformed("expected integers, written as plain digits"))
     }
 
     /// Fails at the first cell outside `alphabet`, given each distinct value that the grid holds.
@@ -84,6 +88,6 @@ impl<'a> Board<'a> {
     }
 
     fn fault(&self, index: usize, cause: String) -> Error {
-        Error::new(cause).at(omino_io::place_of_cell(self.input, &self.raster, index))
+        Error::malformed(cause).at(omino_io::place_of_cell(self.input, &self.raster, index))
     }
 }

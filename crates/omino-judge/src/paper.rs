@@ -44,16 +44,21 @@ pub fn quadtree(input: &[u8]) -> Result<Answer> {
     board.require_alphabet(&["0", "1"], blocks.counts().into_iter().filter_map(|(value, _)| value))?;
 
     let levels = blocks.root_side().ilog2();
-    let (mut output, mut open, mut previous) = (String::new(), 0, None::<(usize, usize)>);
+    let mut output = String::new();
+    let mut open_brackets = 0;
+    let mut previous: Option<(usize, usize)> = None;
     for block in blocks.iter() {
         // The highest bit in which two corners differ gives the smallest square that holds both blocks.
         let shared = previous.map_or(0, |(row, col)| levels - ((row ^ block.row) | (col ^ block.col)).ilog2());
         let depth = levels - block.side.ilog2();
-        output.extend((shared..open).map(|_| ')').chain((shared..depth).map(|_| '(')));
+        output.extend((shared..open_brackets).map(|_| ')'));
+        output.extend((shared..depth).map(|_| '('));
         output.push(if block.min == Some(Value::Int(1)) { '1' } else { '0' });
-        (open, previous) = (depth, Some((block.row, block.col)));
+        open_brackets = depth;
+        previous = Some((block.row, block.col));
     }
-    output.extend((0..open).map(|_| ')').chain(['\n']));
+    output.extend((0..open_brackets).map(|_| ')'));
+    output.push('\n');
     drop(blocks);
     Ok(board.answer(output))
 }

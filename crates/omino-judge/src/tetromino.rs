@@ -17,9 +17,11 @@ pub fn solve(input: &[u8]) -> Result<Answer> {
 }
 
 fn extremes<T: Cell>(cells: &[T]) -> (Value, Value) {
-    let first = cells.first().copied().unwrap_or_default();
-    let (least, greatest) = cells.iter().fold((first, first), |(least, greatest), &cell| {
-        (if cell < least { cell } else { least }, if cell > greatest { cell } else { greatest })
-    });
+    let mut least = cells.first().copied().unwrap_or_default();
+    let mut greatest = least;
+    for &cell in cells {
+        least = if cell < least { cell } else { least };
+        greatest = if cell > greatest { cell } else { greatest };
+    }
     (least.into(), greatest.into())
 }

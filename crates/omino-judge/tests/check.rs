@@ -97,7 +97,8 @@ fn best(rows: &Rows, shapes: &BTreeSet<Vec<Cell>>, tried: impl Fn(&[Cell], Cell)
 
 #[test]
 fn boj_14500_is_tried_in_every_orientation_against_every_edge() {
-    let (problem, shapes) = (Problem::Boj14500, polyominoes(4, &SIDES, false));
+    let problem = Problem::Boj14500;
+    let shapes = polyominoes(4, &SIDES, false);
     passes(problem, |input| best(&numbers(input), &shapes, |_, _| true));
     assert_eq!(shapes.len(), 19);
     for (missed, (down, across)) in shapes.iter().flat_map(|shape| SIDES.map(|side| (shape, side))) {
@@ -117,7 +118,9 @@ fn boj_14500_is_tried_in_every_orientation_against_every_edge() {
 
 #[test]
 fn boj_1941_catches_path_searches_and_wrong_quotas() {
-    let (problem, shapes, walks) = (Problem::Boj1941, polyominoes(7, &SIDES, false), polyominoes(7, &SIDES, true));
+    let problem = Problem::Boj1941;
+    let shapes = polyominoes(7, &SIDES, false);
+    let walks = polyominoes(7, &SIDES, true);
     let count = |input: &str, shapes, enough: fn(i32) -> bool| {
         sums(&letters(input.lines(), "YS"), shapes, |_, _| true).into_iter().filter(|&s| enough(s)).count().to_string()
     };

@@ -75,7 +75,8 @@ fn recursive_quadtree(cells: &[Vec<char>], row: usize, col: usize, side: usize) 
 fn quadtrees_match_the_recursive_definition() {
     let mut rng = fastrand::Rng::with_seed(3);
     for _ in 0..300 {
-        let (side, density) = (1 << rng.usize(..6), rng.choice([0.01, 0.1, 0.5, 0.97]).unwrap());
+        let side = 1 << rng.usize(..6);
+        let density = rng.choice([0.01, 0.1, 0.5, 0.97]).unwrap();
         let mut cell = || if rng.f64() < density { '1' } else { '0' };
         let cells: Vec<Vec<char>> = (0..side).map(|_| (0..side).map(|_| cell()).collect()).collect();
         let rows: Vec<String> = cells.iter().map(String::from_iter).collect();

@@ -17,6 +17,10 @@ mod table;
 
 use pyo3::prelude::*;
 
+/// The package's `omino` script runs the command in this process.
+#[global_allocator]
+static ALLOCATOR: omino_cli::Allocator = omino_cli::Allocator;
+
 #[pymodule]
 mod _native {
     use std::ffi::OsString;

@@ -6,7 +6,8 @@ use omino_io::{Form, ReadOptions};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let picked = || read(bytes, &ReadOptions { band: Some(2), frame: Some(1), ..options() });
-    let Some(raster) = read(bytes, &options()).or_else(picked).filter(|raster| raster.form == Form::Tiff) else {
+    let Some(raster) = read(bytes, &options()).or_else(picked).filter(|raster| raster.form == Form::Binary("TIFF"))
+    else {
         return;
     };
     if let Some(crs) = raster.georef.as_ref().and_then(|georef| georef.crs.as_ref()) {

@@ -9,6 +9,7 @@ use omino_io::Input;
 use omino_judge::Problem;
 
 use crate::output::{Notes, print};
+use crate::process::MAPPING;
 
 const AFTER_HELP: &str = "\
 Standard output gets exactly what the judge expects. An input beyond the problem's bounds is answered, with a note.
@@ -35,7 +36,7 @@ impl Judge {
             let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
             notes.note(format_args!("type or paste the problem's input, then press {end}"));
         }
-        let answer = self.problem.solve(&Input::open("-")?)?;
+        let answer = self.problem.solve(&Input::open("-", MAPPING)?)?;
         for note in &answer.notes {
             notes.note(note);
         }

@@ -71,13 +71,20 @@ impl Label {
         let is_drawn = !writing.json && Drawing::may_fit(&raster);
         let needs_labels = is_drawn || writing.wants_files() || writing.wants_outlines();
         let grid = raster.grid()?;
-        let labels = needs_labels.then(|| omino::label(&grid, &options)).transpose()?;
-        let measures = labels.as_ref().map_or_else(|| omino::measure(&grid, &options), Labels::measure)?;
-        let cell_area = self.reading.cell_area(&raster, self.running.notes());
-        let regions = Regions { measures: &measures, raster: &raster, cell_area };
+        let labels = if needs_labels { Some(omino::label(&grid, &options)?) } else { None };
+        let measures = match &labels {
+            Some(labels) => labels.measure()?,
+            None => omino::measure(&grid, &options)?,
+        };
+        let ground = self.reading.ground(&raster);
+        self.running.notes().relay(ground.area_note());
+        let regions = Regions { measures: &measures, raster: &raster, ground };
 
         self.writing.save_table(&regions.columns(), regions.rows())?;
-        let image = labels.map(|labels| self.save(&labels, &regions)).transpose()?;
+        let image = match labels {
+            Some(labels) => Some(self.save(&labels, &regions)?),
+            None => None,
+        };
         print(|out| {
             if writing.json {
                 return regions.write_json(out);
@@ -100,7 +107,10 @@ impl Label {
         if let Some(size) = self.max_size {
             options = options.max_size(size);
         }
-        Ok((self.wrapping.axes(raster)?.into_iter().fold(options, LabelOptions::wrap))
+        for axis in self.wrapping.axes(raster)? {
+            options = options.wrap(axis);
+        }
+        Ok(options
             .binary(self.binary)
             .drop_border(self.drop_border)
             .connectivity(self.neighbours.connectivity(raster)?)
@@ -109,7 +119,9 @@ impl Label {
 
     /// Writes the files that need the label image, and returns it.
     fn save(&self, labels: &Labels, regions: &Regions) -> Result<Raster> {
-        let (writing, raster, notes) = (&self.writing.common, regions.raster, self.running.notes());
+        let writing = &self.writing.common;
+        let raster = regions.raster;
+        let notes = self.running.notes();
         let ids = labels.to_array::<u32>()?;
         let result = Some((ids.view(), Marking::Colours));
         writing.draw(&Picture { raster, title: regions.title(), amounts: false, result })?;

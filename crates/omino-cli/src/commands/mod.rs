@@ -43,7 +43,8 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self) -> anyhow::Result<()> {
+    /// `definition` builds that of the whole command line, for the commands that describe it.
+    pub fn run(self, definition: fn() -> clap::Command) -> anyhow::Result<()> {
         match self {
             Self::Best(command) => command.run(),
             Self::Count(command) => command.run(),
@@ -52,8 +53,8 @@ impl Command {
             Self::Split(command) => command.run(),
             Self::Shapes(command) => command.run(),
             Self::Show(command) => command.run(),
-            Self::Completions(command) => command.run(),
-            Self::Man => manuals::print_man_page(),
+            Self::Completions(command) => command.run(definition()),
+            Self::Man => manuals::print_man_page(definition()),
             Self::Judge(command) => command.run(),
             Self::Check(command) => command.run(),
         }

@@ -13,6 +13,7 @@ use serde_json::json;
 use crate::draw::terminal_width;
 use crate::format::{plural, write_json_cells};
 use crate::output::{print, print_json};
+use crate::process::ctrl_c;
 use crate::running::Running;
 use crate::writing::{picture_path, prepare};
 
@@ -58,16 +59,17 @@ impl Shapes {
         }
         if self.count {
             let count = self.running.watch(|control| omino::count_shapes(self.size, self.symmetry, &control))?;
-            return match self.json {
-                true => print_json(&json!({ "count": count.to_string() })),
-                false => print(|out| writeln!(out, "{count}")),
-            };
+            if self.json {
+                return print_json(&json!({ "count": count.to_string() }));
+            }
+            return print(|out| writeln!(out, "{count}"));
         }
         let mut shapes = omino::shapes(self.size, self.symmetry)?;
-        print(|out| match self.json {
-            true => shapes.try_for_each(|shape| write_json_cells(out, cells_of(&shape))),
-            false => side_by_side(out, shapes, terminal_width()),
-        })
+        if self.json {
+            print(|out| shapes.try_for_each(|shape| write_json_cells(out, cells_of(&shape))))
+        } else {
+            print(|out| side_by_side(out, shapes, terminal_width()))
+        }
     }
 
     fn draw_sheet(&self) -> Result<()> {
@@ -82,7 +84,10 @@ impl Shapes {
         let raster = Raster::new(ids.mapv(|id| id > 0));
         let title = format!("{} of {}", plural(shapes.len(), "shape"), plural(self.size, "cell"));
         let picture = Picture { raster: &raster, title, amounts: false, result: Some((ids.view(), Marking::Pieces)) };
-        Ok(self.picture.iter().try_for_each(|path| picture.save(path))?)
+        for path in &self.picture {
+            picture.save(ctrl_c::output(path))?;
+        }
+        Ok(())
     }
 }
 
@@ -97,7 +102,9 @@ fn sheet(shapes: &[Array2<bool>]) -> Array2<u32> {
     let mut ids = Array2::zeros((shapes.len().div_ceil(across) * height + 1, across * width + 1));
     for (index, shape) in shapes.iter().enumerate() {
         let mut slot = ids.slice_mut(s![index / across * height + 1.., index % across * width + 1..]);
-        cells_of(shape).for_each(|cell| slot[cell] = index as u32 + 1);
+        for cell in cells_of(shape) {
+            slot[cell] = index as u32 + 1;
+        }
     }
     ids
 }
@@ -107,7 +114,8 @@ fn side_by_side(out: &mut dyn Write, shapes: impl Iterator<Item = Array2<bool>>,
     const GAP: usize = 2;
     let mut shapes = shapes.peekable();
     while let Some(first) = shapes.next() {
-        let (mut used, mut row) = (first.ncols(), vec![first]);
+        let mut used = first.ncols();
+        let mut row = vec![first];
         while let Some(shape) = shapes.next_if(|shape| 2 * (used + GAP + shape.ncols()) <= width) {
             used += GAP + shape.ncols();
             row.push(shape);

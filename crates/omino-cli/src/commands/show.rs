@@ -5,11 +5,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use omino_io::{CellSize, Picture, Raster, Summary};
+use omino_io::{Ground, Picture, Raster, Summary};
 use serde_json::{Value as Json, json};
 
 use crate::draw::Drawing;
 use crate::format::{json_cell, json_number, plural, printable};
+use crate::hints::word_note;
 use crate::output::{print, print_json};
 use crate::reading::{GRID_HELP, Reading};
 use crate::running::Running;
@@ -39,19 +40,20 @@ impl Show {
     pub fn run(self) -> Result<()> {
         self.writing.prepare_to_edit(&self.grid, &self.reading)?;
         let raster = self.reading.read(&self.grid, &self.running)?;
-        let (summary, cell_size) = (Summary::of(&raster), self.reading.cell_size(&raster).ok());
+        let summary = Summary::of(&raster);
+        let ground = self.reading.ground(&raster);
         self.writing.save(&raster, self.running.notes())?;
         let name = self.grid.file_name().unwrap_or_default().to_string_lossy();
         let title = format!("{name}: {}", sides(&raster));
         self.writing.draw(&Picture { raster: &raster, title, amounts: false, result: None })?;
         if self.writing.json {
-            return print_json(&to_json(&raster, &summary, cell_size));
+            return print_json(&to_json(&raster, &summary, &ground));
         }
         print(|out| {
             if let Some(drawing) = Drawing::of(&raster) {
                 drawing.highlight(out, |_| false)?;
             }
-            describe(out, &raster, &summary, cell_size)
+            describe(out, &raster, &summary, &ground)
         })
     }
 }
@@ -61,7 +63,7 @@ fn sides(raster: &Raster) -> String {
     raster.shape().iter().zip(names).map(|(side, name)| plural(side, name)).collect::<Vec<_>>().join(" x ")
 }
 
-fn to_json(raster: &Raster, summary: &Summary, cell_size: Option<CellSize>) -> Json {
+fn to_json(raster: &Raster, summary: &Summary, ground: &Ground) -> Json {
     let georef = raster.georef.as_ref();
     json!({
         "format": raster.form.name(),
@@ -75,12 +77,12 @@ fn to_json(raster: &Raster, summary: &Summary, cell_size: Option<CellSize>) -> J
         "symbols": raster.symbols.as_ref().map(omino_io::Symbols::names),
         "transform": georef.map(|georef| georef.transform),
         "crs": georef.and_then(|georef| georef.crs.as_ref()).map(ToString::to_string),
-        "cell_metres": cell_size.map(|size| [size.height, size.width]),
-        "notes": raster.notes,
+        "cell_metres": ground.cell_size().ok().map(|size| [size.height, size.width]),
+        "notes": raster.notes.iter().map(word_note).collect::<Vec<_>>(),
     })
 }
 
-fn describe(out: &mut dyn Write, raster: &Raster, summary: &Summary, cell_size: Option<CellSize>) -> io::Result<()> {
+fn describe(out: &mut dyn Write, raster: &Raster, summary: &Summary, ground: &Ground) -> io::Result<()> {
     let mut line = |name: &str, text: String| writeln!(out, "{name:<10} {}", printable(&text));
     line("format", raster.form.name().into())?;
     line("shape", sides(raster))?;
@@ -96,17 +98,25 @@ fn describe(out: &mut dyn Write, raster: &Raster, summary: &Summary, cell_size: 
     }
     let declared = raster.nodata.map(|nodata| format!(" (the value {})", raster.text_of(nodata)));
     line("nodata", plural(summary.nodata_cells, "cell") + &declared.unwrap_or_default())?;
-    let metres = cell_size.map(|size| format!("{:.2} m wide, {:.2} m high", size.width, size.height));
+    if let Some(size) = describe_cell_size(ground) {
+        line("cell size", size)?;
+    }
     if let Some(georef) = &raster.georef {
-        let [x, x_by_col, x_by_row, y, y_by_col, y_by_row] = georef.transform;
-        let rounded = |side: f64| format!("{side:.8e}").parse().unwrap_or(side);
-        let in_units =
-            format!("{} x {} map units", rounded(x_by_col.hypot(y_by_col)), rounded(x_by_row.hypot(y_by_row)));
-        line("cell size", metres.map_or(in_units.clone(), |metres| format!("{in_units} ({metres})")))?;
+        let [x, _, _, y, _, _] = georef.transform;
         line("top left", format!("x {x}, y {y}"))?;
         line("CRS", georef.crs.as_ref().map_or("not given".into(), ToString::to_string))?;
-    } else if let Some(metres) = metres {
-        line("cell size", metres)?;
     }
     Ok(())
+}
+
+/// In map units and in metres, as far as each is known.
+fn describe_cell_size(ground: &Ground) -> Option<String> {
+    let metres = ground.cell_size().ok().map(|size| format!("{:.2} m wide, {:.2} m high", size.width, size.height));
+    let Some([height, width]) = ground.cell_sides_on_map() else { return metres };
+    let rounded = |side: f64| format!("{side:.8e}").parse().unwrap_or(side);
+    let in_units = format!("{} x {} map units", rounded(width), rounded(height));
+    match metres {
+        Some(metres) => Some(format!("{in_units} ({metres})")),
+        None => Some(in_units),
+    }
 }

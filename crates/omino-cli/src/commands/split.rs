@@ -83,7 +83,8 @@ impl Split {
     }
 
     fn save(&self, raster: &Raster, blocks: &Blocks) -> Result<()> {
-        let (writing, notes) = (&self.writing.common, self.running.notes());
+        let writing = &self.writing.common;
+        let notes = self.running.notes();
         self.writing.save_table(&COLUMNS, blocks.iter().map(|block| fields(raster, &block)))?;
         let feature = |block: Block| {
             let outline =
@@ -94,8 +95,10 @@ impl Split {
         if !writing.wants_files() {
             return Ok(());
         }
-        let (ids, title) = (blocks.numbers()?.into_dyn(), plural(blocks.len(), "block"));
-        let (amounts, result) = (self.tolerance > 0.into(), Some((ids.view(), Marking::Mesh)));
+        let ids = blocks.numbers()?.into_dyn();
+        let title = plural(blocks.len(), "block");
+        let amounts = self.tolerance > 0.into();
+        let result = Some((ids.view(), Marking::Mesh));
         writing.draw(&Picture { raster, title, amounts, result })?;
         writing.save_ids(ids, raster, notes)
     }
@@ -127,5 +130,8 @@ fn describe(out: &mut dyn Write, raster: &Raster, blocks: &Blocks) -> io::Result
     }
     let name = |value: Option<Value>| value.map_or("nodata".into(), |value| printable(&raster.text_of(value)));
     let width = counts.iter().map(|&(value, _)| name(value).chars().count()).max().unwrap_or(0);
-    counts.iter().try_for_each(|&(value, blocks)| writeln!(out, "  {:>width$}: {blocks}", name(value)))
+    for &(value, blocks) in &counts {
+        writeln!(out, "  {:>width$}: {blocks}", name(value))?;
+    }
+    Ok(())
 }

@@ -13,7 +13,8 @@ const CORNER: &str = "1 1 9\n1 9 1\n";
 fn known_counts() {
     let cases: Vec<Json> = serde_json::from_str(include_str!("counts.json")).unwrap();
     for case in cases {
-        let (flags, rows) = (case["flags"].as_str().unwrap(), case["grid"].as_str().unwrap());
+        let flags = case["flags"].as_str().unwrap();
+        let rows = case["grid"].as_str().unwrap();
         let run = omino(&format!("count - {flags} --json"), &rows.replace('/', "\n"));
         assert_eq!(run.json()["count"], case["count"], "{flags}");
     }
@@ -60,7 +61,8 @@ fn with_no_set_a_list_is_empty_and_a_sample_fails() {
 #[test]
 fn the_noted_seed_repeats_a_sample() {
     let run = |flags: &str| omino(&format!("count --blank 4x4 --size 5 --json {flags}"), "");
-    let (first, list) = (run("--sample 30"), run("--list"));
+    let first = run("--sample 30");
+    let list = run("--list");
     assert_eq!(first.output().lines().filter(|line| list.output().contains(line)).count(), 30);
     let seed = first.stderr.split_whitespace().find_map(|word| word.parse::<u64>().ok()).unwrap();
     let again = run(&format!("--sample 30 --seed {seed}"));

@@ -19,13 +19,15 @@ fn assert_refused(run: &Run, phrase: &str) {
 
 #[test]
 fn cut_files_are_refused_and_changed_ones_never_crash() {
-    let (folder, mut rng) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(1));
+    let folder = tempfile::tempdir().unwrap();
+    let mut rng = fastrand::Rng::with_seed(1);
     for name in ["grid.npy", "grid.png", "grid.tif", "sheets.xlsx"] {
         let path = folder.path().join(name);
         if fs::copy(Path::new(ROOT).join(WORKBOOKS).join(name), &path).is_err() {
             Run::of(command("show - -o").arg(&path).spawn().unwrap(), "1 2 3\n4 5 600\n").output();
         }
-        let (whole, intact) = (fs::read(&path).unwrap(), show(&path, ""));
+        let whole = fs::read(&path).unwrap();
+        let intact = show(&path, "");
         for _ in 0..25 {
             fs::write(&path, &whole[..rng.usize(8..whole.len())]).unwrap();
             assert_refused(&show(&path, ""), name);

@@ -31,7 +31,8 @@ fn why_has_five_answers() {
 
 #[test]
 fn a_long_path_is_given_by_its_turns() {
-    let (wall, corridor) = ("#".repeat(40), ".".repeat(38));
+    let wall = "#".repeat(40);
+    let corridor = ".".repeat(38);
     let run = omino("fill - --why 1,1", &format!("{wall}##\n#{corridor}.##\n{}.##\n", &wall[1..]));
     assert!(run.output().ends_with(": (1, 1) (1, 39) (2, 39)\n"), "{run:?}");
 }

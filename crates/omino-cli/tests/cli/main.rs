@@ -8,6 +8,7 @@ mod count;
 mod damaged;
 mod files;
 mod fill;
+mod hints;
 mod label;
 mod limits;
 mod pitfalls;

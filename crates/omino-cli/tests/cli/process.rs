@@ -29,19 +29,50 @@ fn a_full_disk_is_an_error() {
     Run::of(command("count --blank 2x2 --size 2").stdout(full).spawn().unwrap(), "").fails(2, &["cannot write"]);
 }
 
+/// Returns once the command has a handler for a signal, or has ended.
+#[cfg(target_os = "linux")]
+fn await_handler(child: &mut std::process::Child, signal: i32) {
+    let path = format!("/proc/{}/status", child.id());
+    let is_handled = || {
+        let status = std::fs::read_to_string(&path).unwrap();
+        let caught = status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap();
+        u64::from_str_radix(caught.trim(), 16).unwrap() >> (signal - 1) & 1 == 1
+    };
+    while !is_handled() && child.try_wait().unwrap().is_none() {
+        std::thread::yield_now();
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_abort_does_not_pass_for_an_error_of_the_user() {
+    use std::os::unix::process::ExitStatusExt;
+
+    use rustix::process::{Pid, Signal, kill_process};
+
+    // A core file would land in this folder.
+    let folder = tempfile::tempdir().unwrap();
+    let mut child = command("show -").current_dir(&folder).spawn().unwrap();
+    let _open_input = child.stdin.take();
+    // This handler is installed after those of an abort.
+    await_handler(&mut child, signal_hook::consts::SIGXFSZ);
+    kill_process(Pid::from_child(&child), Signal::ABORT).unwrap();
+    assert_eq!(child.wait().unwrap().signal(), Some(signal_hook::consts::SIGABRT));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_abort_after_a_refused_allocation_is_status_2() {
+    // The grid of counts is made by an allocation that cannot fail gracefully.
+    let args = "count --blank 20000x20000 --size 3 --inclusion --memory-limit 1TiB";
+    crate::under_ulimit("-v 2000000", args).fails(2, &["memory allocation of"]);
+}
+
 /// Presses Ctrl-C as soon as the command watches for it.
 #[cfg(target_os = "linux")]
 fn interrupt(command: &mut std::process::Command) -> Run {
     let mut child = command.args(["--threads", "1", "--time-limit", "none"]).spawn().unwrap();
-    let pid = child.id().to_string();
-    let handles_ctrl_c = || {
-        let status = std::fs::read_to_string(format!("/proc/{pid}/status")).unwrap();
-        let caught = status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap();
-        u64::from_str_radix(caught.trim(), 16).unwrap() >> (signal_hook::consts::SIGINT - 1) & 1 == 1
-    };
-    while !handles_ctrl_c() && child.try_wait().unwrap().is_none() {
-        std::thread::yield_now();
-    }
+    await_handler(&mut child, signal_hook::consts::SIGINT);
     crate::press_ctrl_c(&child);
     Run::of(child, "")
 }

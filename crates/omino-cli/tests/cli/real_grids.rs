@@ -3,7 +3,6 @@
 //! The figures come from NumPy, by trying every fixed polyomino at every place and by cutting blocks top-down,
 //! and from SciPy's `binary_fill_holes`.
 
-use std::io::Write;
 use std::path::Path;
 
 use serde_json::json;
@@ -11,11 +10,7 @@ use serde_json::json;
 use crate::{Run, command};
 
 fn check(file: &str, best_4: i64, best_7: i64, count_6: &str, blocks: u64, [filled, holes]: [u64; 2]) {
-    let Some(folder) = std::env::var_os("OMINO_TEST_DATA").filter(|folder| !folder.is_empty()) else {
-        // Unlike `eprintln!`, this shows when the test passes.
-        _ = writeln!(std::io::stderr(), "skipped {file}: OMINO_TEST_DATA is not set");
-        return;
-    };
+    let folder = std::env::var_os("OMINO_TEST_DATA").expect("OMINO_TEST_DATA names the folder of real grids");
     let path = Path::new(&folder).join(file);
     let run = |args| Run::of(command(args).arg("--json").arg(&path).spawn().unwrap(), "").json();
     for (args, sum) in [("best --size 4", best_4), ("best --size 7", best_7)] {
@@ -28,11 +23,13 @@ fn check(file: &str, best_4: i64, best_7: i64, count_6: &str, blocks: u64, [fill
 }
 
 #[test]
+#[ignore = "needs OMINO_TEST_DATA"]
 fn a_volcano_with_a_crater() {
     check("maungawhau.asc", 776, 1355, "1073624", 5153, [87, 1]);
 }
 
 #[test]
+#[ignore = "needs OMINO_TEST_DATA"]
 fn a_watershed_within_nodata() {
     check("hugo_site.asc", 6842, 11972, "416367", 2467, [0, 0]);
 }

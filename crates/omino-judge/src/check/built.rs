@@ -4,9 +4,13 @@ use fastrand::Rng;
 use omino::Symmetry;
 use omino::ndarray::s;
 
-use super::rules::{Cells, O, Rules, S, X, Y, drawn};
-use super::{Case, random};
+use super::random;
+use super::rules::{Case, Cells, O, Rules, S, X, Y, drawn};
+
 use crate::{Problem, Result};
+
+/// The chance that a part of the largest square is cut again. It is high, so that there are many blocks.
+const CUT_CHANCE: f64 = 0.8;
 
 /// How far down and across a shape lies, in halves of the room that it has. Loops most often stop short at the far end.
 const PLACES: [(&str, [usize; 2]); 9] = [
@@ -61,7 +65,9 @@ fn tetrominoes(rules: &Rules) -> Result<Vec<Case>> {
         let origin = format!("a tetromino {place}");
         cases.extend(shapes.iter().map(|shape| case(&origin, placed(shape, at, ground.clone()))));
     }
-    let (side, most, mut rng) = (*rules.sides.end(), *rules.values.end(), Rng::with_seed(0));
+    let side = *rules.sides.end();
+    let most = *rules.values.end();
+    let mut rng = Rng::with_seed(0);
     let mut far_corner = |sides| {
         let ground = Cells::from_shape_simple_fn(sides, || rng.i16(1..most / 2));
         placed(&Cells::from_elem((2, 2), most), [2, 2], ground)
@@ -146,7 +152,9 @@ fn boards(side: usize) -> Vec<Case> {
 }
 
 fn papers(rules: &Rules, base: usize) -> Vec<Case> {
-    let (least, most, side) = (*rules.sides.start(), *rules.sides.end(), base * base);
+    let least = *rules.sides.start();
+    let most = *rules.sides.end();
+    let side = base * base;
     let mut cases = Vec::new();
     for value in rules.values.clone() {
         let ground = Cells::from_elem((side, side), value);
@@ -161,7 +169,7 @@ fn papers(rules: &Rules, base: usize) -> Vec<Case> {
     let pattern = |pick: &dyn Fn(usize, usize) -> usize| {
         Cells::from_shape_fn((side, side), |(row, col)| values[pick(row, col) % values.len()])
     };
-    let mut largest = random::blocky(rules, base, most, 0.8, &mut Rng::with_seed(0));
+    let mut largest = random::blocky(rules, base, most, CUT_CHANCE, &mut Rng::with_seed(0));
     // An odd last cell forces a cut at every level.
     largest[[most - 1, most - 1]] = i16::from(largest[[most - 1, most - 2]] == 0);
     cases.extend([

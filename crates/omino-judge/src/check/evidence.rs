@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use omino::ndarray::Array2;
 use omino::{BestOptions, Block, CountOptions, FillOptions, Grid, SplitOptions, Why};
 
-use super::Fault;
+use super::fault::Fault;
 use super::rules::{Cells, O, Rules, S, X};
 use crate::{Problem, Result};
 
@@ -48,7 +48,8 @@ impl Fault {
         if self.sides().iter().any(|&side| side > LONGEST_SIDE_DRAWN) {
             return Ok(None);
         }
-        let (rules, cells) = (Rules::of(self.problem), &self.case.cells);
+        let rules = Rules::of(self.problem);
+        let cells = &self.case.cells;
         let grid = Grid::new(cells)?;
         let figures = match (self.problem, rules.base) {
             (_, Some(base)) => vec![blocks(&grid, base)?],

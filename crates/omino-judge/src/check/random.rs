@@ -8,18 +8,26 @@ use crate::Problem;
 
 const LONGEST_SIDE: usize = 12;
 const LARGEST_SQUARE: usize = 32;
+/// The chance that a part of a square is cut again is drawn from this range.
+const LEAST_CUT_CHANCE: f64 = 0.2;
+const CUT_CHANCE_SPAN: f64 = 0.7;
+/// The share of cells that are not plain is drawn from this range.
+const LEAST_DENSITY: f64 = 0.15;
+const DENSITY_SPAN: f64 = 0.6;
+/// The greatest value is one of these. A low one makes ties, and near ties, common.
+const CEILINGS: [i16; 3] = [3, 20, i16::MAX];
 
 /// Each input depends on its seed and number alone, so any thread can make it.
 pub fn cells(problem: Problem, seed: u64, number: u64) -> Cells {
-    let (rules, mut rng) = (Rules::of(problem), Rng::with_seed(Rng::with_seed(seed).u64(..) ^ number).fork());
+    let rules = Rules::of(problem);
+    let mut rng = Rng::with_seed(Rng::with_seed(seed).u64(..) ^ number).fork();
     if let Some(base) = rules.base {
         let side = base.pow(rng.u32(1..=LARGEST_SQUARE.ilog(base)));
-        return blocky(&rules, base, side, 0.2 + 0.7 * rng.f64(), &mut rng);
+        return blocky(&rules, base, side, LEAST_CUT_CHANCE + CUT_CHANCE_SPAN * rng.f64(), &mut rng);
     }
     let sides = [(); 2].map(|()| rng.usize(*rules.sides.start()..=LONGEST_SIDE.min(*rules.sides.end())));
-    let density = 0.15 + 0.6 * rng.f64();
-    // A low ceiling makes ties, and near ties, common.
-    let ceiling = [3, 20, i16::MAX][rng.usize(..3)].min(*rules.values.end());
+    let density = LEAST_DENSITY + DENSITY_SPAN * rng.f64();
+    let ceiling = CEILINGS[rng.usize(..CEILINGS.len())].min(*rules.values.end());
     let plain = rules.plain();
     Cells::from_shape_simple_fn(sides, || if rng.f64() < density { rng.i16(plain + 1..=ceiling) } else { plain })
 }

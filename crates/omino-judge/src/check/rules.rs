@@ -14,6 +14,13 @@ pub const O: i16 = 1;
 pub const Y: i16 = 0;
 pub const S: i16 = 1;
 
+/// A legal input, and what it is meant to try.
+#[derive(Clone)]
+pub struct Case {
+    pub origin: String,
+    pub cells: Cells,
+}
+
 pub struct Rules {
     problem: Problem,
     pub sides: RangeInclusive<usize>,

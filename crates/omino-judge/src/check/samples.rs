@@ -1,7 +1,6 @@
 //! The samples that are published with each problem.
 
-use super::Case;
-use super::rules::drawn;
+use super::rules::{Case, drawn};
 use crate::Problem;
 
 pub fn cases(problem: Problem) -> Vec<Case> {

@@ -11,9 +11,13 @@ use std::time::{Duration, Instant};
 
 use omino::ndarray::{Axis, s};
 
-use super::rules::{Cells, Rules};
-use super::{Case, Fault, Solution};
+use super::fault::Fault;
+use super::rules::{Case, Cells, Rules};
+use super::run::Solution;
 use crate::Error;
+
+/// What values are divided by, the boldest first.
+const DIVISORS: [u16; 4] = [1000, 100, 10, 2];
 
 enum Edit {
     /// Removes these rows or columns.
@@ -39,7 +43,10 @@ impl Edit {
             Self::Thin { step, offset: [row, col] } => cells.slice(s![row..;step, col..;step]).to_owned(),
             Self::Clear([rows, cols]) => {
                 let part = s![rows, cols];
-                let mut edited = cells.slice(part).iter().any(|&value| value != plain).then(|| cells.clone())?;
+                if cells.slice(part).iter().all(|&value| value == plain) {
+                    return None;
+                }
+                let mut edited = cells.clone();
                 edited.slice_mut(part).fill(plain);
                 edited
             }
@@ -66,7 +73,8 @@ fn tiles([height, width]: [usize; 2], scale: usize) -> impl Iterator<Item = [Ran
 }
 
 fn edits(rules: &Rules, sides: [usize; 2]) -> impl Iterator<Item = Edit> + use<> {
-    let (least, longest) = (*rules.sides.start(), sides[0].max(sides[1]));
+    let least = *rules.sides.start();
+    let longest = sides[0].max(sides[1]);
     let mut smaller = Vec::new();
     match rules.base {
         Some(step) if longest > least => {
@@ -82,7 +90,7 @@ fn edits(rules: &Rules, sides: [usize; 2]) -> impl Iterator<Item = Edit> + use<>
         }
     }
     let plainer = scales(longest, rules.base.unwrap_or(2)).flat_map(move |scale| tiles(sides, scale).map(Edit::Clear));
-    smaller.into_iter().chain(plainer).chain([1000, 100, 10, 2].map(Edit::Divide))
+    smaller.into_iter().chain(plainer).chain(DIVISORS.map(Edit::Divide))
 }
 
 impl Fault {
@@ -91,10 +99,13 @@ impl Fault {
     /// No run is started that would pass `time` if it took as long as the last failing one. After an error the fault
     /// holds the smallest input so far.
     pub fn shrink<E: From<Error>>(&mut self, time: Option<Duration>, solution: &Solution<E>) -> Result<bool, E> {
-        let (start, rules) = (Instant::now(), Rules::of(self.problem));
-        let (mut tried, hasher) = (HashSet::new(), RandomState::new());
+        let start = Instant::now();
+        let rules = Rules::of(self.problem);
+        let mut tried = HashSet::new();
+        let hasher = RandomState::new();
         loop {
-            let (sides, mut changed) = (self.sides(), false);
+            let sides = self.sides();
+            let mut changed = false;
             for edit in edits(&rules, sides) {
                 let Some(cells) = edit.apply(&self.case.cells, rules.plain()) else { continue };
                 if time.is_some_and(|time| start.elapsed() + self.took >= time) {
@@ -106,7 +117,8 @@ impl Fault {
                 let case = Case { origin: self.case.origin.clone(), cells };
                 let fault = Self::find(self.problem, case, self.passed, solution)?;
                 if let Some(fault) = fault.filter(|fault| fault.run.end == self.run.end) {
-                    (*self, changed) = (fault, true);
+                    *self = fault;
+                    changed = true;
                 }
                 if self.sides() != sides {
                     break;

@@ -8,7 +8,7 @@ use std::str::FromStr;
 use anyhow::{Result, bail, ensure};
 use clap::{ArgGroup, Args};
 use omino::{BestOptions, Region, Shape, Symmetry};
-use omino_io::{Area, Length, Marking, Outline, Picture, Raster};
+use omino_io::{Area, Ground, Length, Marking, Outline, Picture, Raster};
 
 use self::sites::Sites;
 use crate::draw::Drawing;
@@ -96,10 +96,10 @@ impl Best {
             bail!("best adds up numbers, but the grid has symbols: {symbols}");
         }
         ensure!(!raster.is_colour, "best adds up numbers, but this is a colour image; choose a channel with --band");
-        let options = self.options(&raster)?;
+        let ground = self.reading.ground(&raster);
+        let options = self.options(&raster, &ground)?;
         let regions = self.running.watch(|control| omino::top(&raster.grid()?, self.top, &options.control(control)))?;
-        let cell_size = self.reading.cell_size(&raster).ok();
-        let sites = Sites { regions: &regions, georef: raster.georef.as_ref(), cell_size };
+        let sites = Sites { regions: &regions, ground };
 
         if self.writing.common.json {
             print(|out| sites.write_json(out))?;
@@ -116,12 +116,12 @@ impl Best {
         self.explain_shortfalls(&regions)
     }
 
-    fn options(&self, raster: &Raster) -> Result<BestOptions> {
+    fn options(&self, raster: &Raster, ground: &Ground) -> Result<BestOptions> {
         let mut options = match (self.size, self.area) {
             (Some(size), _) => BestOptions::size(size),
             (_, Some(area)) => {
                 ensure!(area.0 > 0.0, "--area must be above 0");
-                BestOptions::size(self.reading.cell_size(raster)?.cells_in(area))
+                BestOptions::size(ground.cell_size()?.cells_in(area))
             }
             _ => BestOptions::shapes(self.shape.clone()),
         };
@@ -129,12 +129,12 @@ impl Best {
             None => {}
             Some(Distance::Cells(cells)) => options = options.min_distance(cells),
             Some(Distance::Ground(Length(metres))) => {
-                let size = self.reading.cell_size(raster)?;
+                let size = ground.cell_size()?;
                 options = options.min_distance(metres).cell_sides([size.height, size.width]);
             }
         }
         if self.area.is_some() || matches!(self.min_distance, Some(Distance::Ground(_))) {
-            self.running.notes().note_latitude(self.reading.cell_size(raster)?);
+            self.running.notes().relay(ground.latitude_note());
         }
         Ok(options
             .symmetry(self.symmetry)
@@ -146,7 +146,8 @@ impl Best {
     }
 
     fn save(&self, sites: &Sites, raster: &Raster) -> Result<()> {
-        let (writing, notes) = (&self.writing.common, self.running.notes());
+        let writing = &self.writing.common;
+        let notes = self.running.notes();
         let outlines = || sites.regions.iter().map(|region| Outline::of_cells(&region.cells));
         self.writing.save_table(&Sites::COLUMNS, sites.rows())?;
         writing.save_outlines(&Sites::COLUMNS, || outlines().zip(sites.rows()), raster, notes)?;
@@ -155,7 +156,9 @@ impl Best {
         }
         let mut ranks = omino_machine::zeroed_array(raster.shape())?;
         for (region, rank) in sites.regions.iter().zip(1..) {
-            region.cells.iter().for_each(|&cell| ranks[cell] = rank);
+            for &cell in &region.cells {
+                ranks[cell] = rank;
+            }
         }
         let result = Some((ranks.view(), Marking::Sites));
         writing.draw(&Picture { raster, title: sites.title(), amounts: true, result })?;
@@ -172,11 +175,8 @@ impl Best {
                 Some(last) if last.timed_out => "no other fits, or there was no time to look",
                 _ => "no other fits in what is left",
             };
-            notes.note(format_args!(
-                "found {} of the {} asked for: {cause}",
-                plural(regions.len(), "region"),
-                self.top
-            ));
+            let found = plural(regions.len(), "region");
+            notes.note(format_args!("found {found} of the {} asked for: {cause}", self.top));
         }
         if regions.iter().any(|region| region.timed_out) {
             let when = if regions.iter().all(|region| region.proven) { "" } else { " before a proof" };

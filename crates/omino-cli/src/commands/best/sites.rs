@@ -3,16 +3,20 @@
 use std::io::{self, Write};
 
 use omino::Region;
-use omino_io::{CellSize, Georef};
+use omino_io::Ground;
 use serde_json::Value as Json;
 
 use crate::format::{gap, json_number, plural, rounded, write_json_list};
 
+const HECTARE: f64 = 1e4;
+const SQUARE_KILOMETRE: f64 = 1e6;
+/// Areas from this many square metres on are given in square kilometres.
+const LARGE_AREA: f64 = 10.0 * SQUARE_KILOMETRE;
+
 /// One region or more, best first, and what is known of the ground under them.
 pub struct Sites<'a> {
     pub regions: &'a [Region],
-    pub georef: Option<&'a Georef>,
-    pub cell_size: Option<CellSize>,
+    pub ground: Ground<'a>,
 }
 
 impl Sites<'_> {
@@ -22,11 +26,22 @@ impl Sites<'_> {
     pub fn rows(&self) -> impl Iterator<Item = Vec<Json>> {
         self.regions.iter().zip(1_usize..).map(|(region, rank)| {
             let [sum, score, bound] = [region.sum, region.score, region.bound].map(json_number);
-            let ([row, col], point) = (centre(region), self.map_centre(region));
-            let mut fields = vec![rank.into(), region.size().into(), sum, score, bound];
-            fields.extend([region.proven.into(), region.perimeter.into(), row.into(), col.into()]);
-            fields.extend([self.area(region), point.map(|[x, _]| x), point.map(|[_, y]| y)].map(Json::from));
-            fields
+            let [row, col] = centre(region);
+            let point = self.ground.centre([row, col]);
+            vec![
+                rank.into(),
+                region.size().into(),
+                sum,
+                score,
+                bound,
+                region.proven.into(),
+                region.perimeter.into(),
+                row.into(),
+                col.into(),
+                self.ground.square_metres(region.size()).into(),
+                point.map(|[x, _]| x).into(),
+                point.map(|[_, y]| y).into(),
+            ]
         })
     }
 
@@ -58,15 +73,17 @@ impl Sites<'_> {
     pub fn describe(&self, out: &mut dyn Write) -> io::Result<()> {
         const MOST_CELLS_LISTED: usize = 32;
         for (region, rank) in self.regions.iter().zip(1_usize..) {
-            let (label, indent) =
-                if self.regions.len() > 1 { (format!("site {rank}: "), "  ") } else { Default::default() };
+            let is_one_of_several = self.regions.len() > 1;
+            let label = if is_one_of_several { format!("site {rank}: ") } else { String::new() };
+            let indent = if is_one_of_several { "  " } else { "" };
             writeln!(out, "{label}{}", headline(region))?;
             if region.edge_cost > 0.0 {
-                let (sum, cost) = (rounded(region.sum), rounded(region.edge_cost.into()));
+                let sum = rounded(region.sum);
+                let cost = rounded(region.edge_cost.into());
                 writeln!(out, "{indent}sum {sum}, perimeter {} at {cost} a side", region.perimeter)?;
             }
             let is_listed = region.size() <= MOST_CELLS_LISTED;
-            if !is_listed || self.georef.is_some() || self.cell_size.is_some() {
+            if !is_listed || self.ground.is_on_map() || self.ground.cell_size().is_ok() {
                 writeln!(out, "{indent}{}", self.place(region))?;
             }
             if is_listed {
@@ -78,24 +95,18 @@ impl Sites<'_> {
     }
 
     fn place(&self, region: &Region) -> String {
-        let area = self.area(region).map(|area| match area {
-            ..1e4 => format!("area {} m2, ", rounded(area.into())),
-            ..1e7 => format!("area {:.2} ha, ", area / 1e4),
-            _ => format!("area {:.2} km2, ", area / 1e6),
-        });
-        let point =
-            self.map_centre(region).map(|[x, y]| format!(", at x {}, y {}", rounded(x.into()), rounded(y.into())));
+        let mut text = match self.ground.square_metres(region.size()) {
+            None => String::new(),
+            Some(area @ ..HECTARE) => format!("area {} m2, ", rounded(area.into())),
+            Some(area @ ..LARGE_AREA) => format!("area {:.2} ha, ", area / HECTARE),
+            Some(area) => format!("area {:.2} km2, ", area / SQUARE_KILOMETRE),
+        };
         let [row, col] = centre(region);
-        format!("{}centre ({row:.1}, {col:.1}){}", area.unwrap_or_default(), point.unwrap_or_default())
-    }
-
-    fn area(&self, region: &Region) -> Option<f64> {
-        Some(self.cell_size?.area() * region.size() as f64)
-    }
-
-    fn map_centre(&self, region: &Region) -> Option<[f64; 2]> {
-        let [row, col] = centre(region);
-        Some(self.georef?.to_map(row + 0.5, col + 0.5))
+        text += &format!("centre ({row:.1}, {col:.1})");
+        if let Some([x, y]) = self.ground.centre([row, col]) {
+            text += &format!(", at x {}, y {}", rounded(x.into()), rounded(y.into()));
+        }
+        text
     }
 }
 

@@ -20,6 +20,7 @@ use self::report::Report;
 use super::judge::problem_parser;
 use crate::format::plural;
 use crate::output::{Notes, print, print_json};
+use crate::process::ctrl_c;
 use crate::progress::ProgressLine;
 use crate::running::TimeLimit;
 
@@ -33,6 +34,12 @@ Examples:
   omino check boj-1941 --random 1000 --seed 7 -- java Main
 
 Exit status: 0 passed, 1 a fault was found, 2 an error, 130 Ctrl-C.";
+
+const RANDOM_INPUTS: usize = 100;
+/// The usual solution of boj-1941 tries all 480,700 choices of seats, however plain the input.
+const RANDOM_INPUTS_OF_BOJ_1941: usize = 10;
+/// More copies of a program would slow each other down, and could time out for that alone.
+const MOST_COPIES: usize = 4;
 
 #[derive(Args)]
 #[command(after_help = AFTER_HELP)]
@@ -95,59 +102,77 @@ impl Check {
             omino_io::check_folder(path)?;
         }
         let program = Program::new(&self.command, self.time_limit.0)?;
-        // The usual solution of boj-1941 tries all 480,700 choices of seats, however plain the input.
-        let random = self.random.unwrap_or(if self.problem == Problem::Boj1941 { 10 } else { 100 });
+        let random = match self.random {
+            Some(random) => random,
+            None if self.problem == Problem::Boj1941 => RANDOM_INPUTS_OF_BOJ_1941,
+            None => RANDOM_INPUTS,
+        };
         let suite = Suite::new(self.problem, random, self.seed)?;
         match self.search(&suite, &program)? {
             Some(fault) => self.explain(fault, &program),
-            None => self.congratulate(&suite),
+            None => self.report_pass(&suite),
         }
     }
 
     fn search(&self, suite: &Suite, program: &Program) -> Result<Option<Fault>> {
-        // More copies than a few would slow each other down, and could time out for that alone.
-        let threads = self.threads.filter(|&threads| threads > 0).unwrap_or(omino_machine::cores().min(4));
-        let (line, started) = (ProgressLine::new(self.quiet), AtomicUsize::new(0));
+        let threads = match self.threads {
+            None | Some(0) => omino_machine::cores().min(MOST_COPIES),
+            Some(threads) => threads,
+        };
+        let line = ProgressLine::new(self.quiet);
+        let started = AtomicUsize::new(0);
         suite.first_fault(threads, &|input| {
             let done = started.fetch_add(1, Ordering::Relaxed) as f64 / suite.total() as f64;
-            line.iter().for_each(|line| line.show(Progress::Done(done)));
+            if let Some(line) = &line {
+                line.show(Progress::Done(done));
+            }
             program.run(input)
         })
     }
 
-    fn congratulate(&self, suite: &Suite) -> Result<()> {
-        let ([samples, built, random], seed) = (suite.counts(), self.seed);
+    fn report_pass(&self, suite: &Suite) -> Result<()> {
+        let [samples, built, random] = suite.counts();
+        let seed = self.seed;
         if self.json {
             return print_json(
                 &json!({ "passed": true, "samples": samples, "built": built, "random": random, "seed": seed }),
             );
         }
-        let (samples, random) = (plural(samples, "sample"), plural(random, "random input"));
+        let samples = plural(samples, "sample");
+        let random = plural(random, "random input");
         print(|out| writeln!(out, "Passed {samples}, {built} built inputs and {random} of seed {seed}."))
     }
 
     fn explain(&self, mut fault: Fault, program: &Program) -> Result<()> {
-        let (notes, original) = (Notes { quiet: self.quiet }, fault.input.clone());
+        let notes = Notes { quiet: self.quiet };
+        let original = fault.input.clone();
         let line = ProgressLine::new(self.quiet);
         // Whatever stops the shrinking, even Ctrl-C, the fault so far is worth showing.
         let shrinking = fault.shrink(self.shrink_time.0, &|input| {
-            line.iter().for_each(|line| line.show(Progress::Done(0.0)));
+            if let Some(line) = &line {
+                line.show(Progress::Done(0.0));
+            }
             program.run(input)
         });
         drop(line);
 
         let shrunk = fault.input != original;
         let report = Report { fault: &fault, evidence: fault.evidence()?, shrunk, time_limit: self.time_limit.0 };
-        if self.json { print_json(&report.to_json()) } else { print(|out| report.write(out)) }?;
+        if self.json {
+            print_json(&report.to_json())?;
+        } else {
+            print(|out| report.write(out))?;
+        }
         match &self.save {
             Some(path) => {
-                omino_io::write_atomically(path, |out| out.write_all(fault.input.as_bytes()))?;
+                omino_io::write_atomically(ctrl_c::output(path), |out| out.write_all(fault.input.as_bytes()))?;
                 notes.note(format_args!("the input is in {}", path.display()));
             }
             None if !self.json && !report.shows_whole_input() => notes.note("--save FILE writes the whole input"),
             None => {}
         }
-        if !shrinking? && self.shrink_time.0.is_some_and(|time| !time.is_zero()) {
+        let is_smallest = shrinking?;
+        if !is_smallest && self.shrink_time.0.is_some_and(|time| !time.is_zero()) {
             notes
                 .note("shrinking ran out of time; a longer --shrink-time or a shorter --time-limit lets it go further");
         }

@@ -42,11 +42,9 @@ impl<'a> Program<'a> {
         let mut command = Command::new(self.name);
         command.args(self.args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut group = Group(system::spawn(&mut command).map_err(|error| self.cannot_start(&error))?);
-        let (Some(mut stdin), Some(stdout), Some(stderr)) =
-            (group.0.stdin.take(), group.0.stdout.take(), group.0.stderr.take())
-        else {
-            unreachable!("every stream is piped")
-        };
+        let mut stdin = group.0.stdin.take().expect("standard input is piped");
+        let stdout = group.0.stdout.take().expect("standard output is piped");
+        let stderr = group.0.stderr.take().expect("standard error is piped");
         // A thread for each pipe, so that none can block another. A program need not read its input.
         let input = input.to_owned();
         thread::Builder::new().spawn(move || _ = stdin.write_all(input.as_bytes()))?;
@@ -79,7 +77,8 @@ impl<'a> Program<'a> {
     }
 
     fn cannot_start(&self, error: &io::Error) -> anyhow::Error {
-        let (path, name) = (Path::new(self.name), self.name.to_string_lossy());
+        let path = Path::new(self.name);
+        let name = self.name.to_string_lossy();
         let missing = error.kind() == io::ErrorKind::NotFound;
         let interpreter = "put its interpreter first, as in `-- python3 main.py`, or compile it";
         let cause = match (missing, path.is_file()) {
@@ -151,7 +150,11 @@ impl Write for Tail {
 }
 
 fn describe(status: ExitStatus) -> String {
-    status.code().map_or_else(|| status.to_string().replacen(':', "", 1), |code| format!("exit status {code}"))
+    match status.code() {
+        Some(code) => format!("exit status {code}"),
+        // As in `signal 11 (SIGSEGV)`.
+        None => status.to_string().replacen(':', "", 1),
+    }
 }
 
 #[cfg(unix)]

@@ -11,6 +11,8 @@ use crate::draw::Drawing;
 use crate::format::{plural, printable};
 
 const MOST_INPUT_LINES: usize = 33;
+/// The lines shown of an input that is too large to show whole.
+const FIRST_INPUT_LINES: usize = 4;
 const MOST_LINES: usize = 12;
 const MOST_CHARACTERS: usize = 200;
 
@@ -61,10 +63,13 @@ impl Report<'_> {
         let [rows, cols] = self.fault.sides();
         let heading =
             format!("{} ({rows}x{cols})", if self.shrunk { "A simpler input that fails too" } else { "Input" });
-        excerpt(out, &heading, input, if self.shows_whole_input() { MOST_INPUT_LINES } else { 4 })?;
+        let input_lines = if self.shows_whole_input() { MOST_INPUT_LINES } else { FIRST_INPUT_LINES };
+        excerpt(out, &heading, input, input_lines)?;
         excerpt(out, "Expected", expected, MOST_LINES)?;
         excerpt(out, "Got", &run.stdout, MOST_LINES)?;
-        if let Some(remark) = difference(expected, &run.stdout).filter(|_| run.end == End::Finished) {
+        if run.end == End::Finished
+            && let Some(remark) = difference(expected, &run.stdout)
+        {
             writeln!(out, "\n{}", printable(&remark))?;
         }
         let errors = Vec::from_iter(judged_lines(&run.stderr));
@@ -72,7 +77,10 @@ impl Report<'_> {
             let last = errors[errors.len().saturating_sub(MOST_LINES)..].join("\n");
             excerpt(out, "The end of its standard error", &last, MOST_LINES)?;
         }
-        self.evidence.iter().try_for_each(|evidence| draw(out, evidence))
+        if let Some(evidence) = &self.evidence {
+            draw(out, evidence)?;
+        }
+        Ok(())
     }
 }
 
@@ -93,6 +101,8 @@ fn excerpt(out: &mut dyn Write, heading: &str, text: &str, most_lines: usize) ->
 /// Points to a difference that is hard to see.
 fn difference(expected: &str, got: &str) -> Option<String> {
     const CONTEXT: usize = 20;
+    /// In an answer of up to this many characters, a difference is easy to find.
+    const SHORT_ANSWER: usize = 80;
     let [expected, got] = [expected, got].map(|text| Vec::from_iter(judged_lines(text)).join("\n"));
     let visible = |text: &str| text.split_whitespace().collect::<String>();
     if visible(&expected) == visible(&got) {
@@ -101,13 +111,16 @@ fn difference(expected: &str, got: &str) -> Option<String> {
     if got.strip_suffix(&expected).is_some_and(|before| before.ends_with([' ', '\n'])) {
         return Some("The output ends with the right answer. Print prompts and debugging to standard error.".into());
     }
+    if expected.len() <= SHORT_ANSWER {
+        return None;
+    }
     let same = expected.chars().zip(got.chars()).take_while(|(a, b)| a == b).count();
     let [wanted, found] =
         [&expected, &got].map(|text| match String::from_iter(text.chars().skip(same).take(CONTEXT)) {
             rest if rest.is_empty() => "the end".into(),
             rest => format!("`{rest}`"),
         });
-    (expected.len() > 4 * CONTEXT).then(|| format!("From character {}: expected {wanted}, got {found}.", same + 1))
+    Some(format!("From character {}: expected {wanted}, got {found}.", same + 1))
 }
 
 fn draw(out: &mut dyn Write, Evidence { words, figures }: &Evidence) -> io::Result<()> {

@@ -19,6 +19,7 @@ use self::sizes::Sizes;
 use crate::draw::Drawing;
 use crate::format::{plural, write_json_list};
 use crate::output::{print, print_json};
+use crate::process::ctrl_c;
 use crate::reading::{GRID_HELP, Reading};
 use crate::running::{Neighbours, Running, TimeLimit};
 use crate::writing::{Writing, prepare, table_path};
@@ -163,7 +164,7 @@ impl Count {
         }
         if let Some(path) = &self.table {
             let fields = rows.into_iter().map(|row| row.map(Json::String).into());
-            omino_io::write_table(path, &["size", "count"], fields)?;
+            omino_io::write_table(ctrl_c::output(path), &["size", "count"], fields)?;
         }
         self.writing.draw(&Picture { raster, title: self.title(&total), amounts: false, result: None })
     }
@@ -198,12 +199,15 @@ impl Count {
     fn print_inclusion(&self, raster: &Raster, options: CountOptions) -> Result<()> {
         let found =
             self.running.watch(|control| omino::inclusion_counts(&raster.grid()?, &options.control(control)))?;
-        let (total, (rows, cols)) = (found.regions, found.counts.dim());
+        let total = found.regions;
+        let (rows, cols) = found.counts.dim();
         // A count of 0 is a result, so nodata stays apart from it.
         let missing = Array2::from_shape_fn((rows, cols), |(row, col)| raster.get(&[row, col]).is_none());
         let mut heat = Raster::new(found.counts.into_dyn());
-        (heat.missing, heat.georef) =
-            (missing.iter().any(|&cell| cell).then(|| missing.into_dyn()), raster.georef.clone());
+        heat.georef = raster.georef.clone();
+        if missing.iter().any(|&cell| cell) {
+            heat.missing = Some(missing.into_dyn());
+        }
 
         if self.writing.json {
             print(|out| write_json_inclusion(out, &total, &heat))?;
@@ -230,7 +234,11 @@ impl Count {
             return Ok(());
         }
         let mut ids: ArrayD<u32> = omino_machine::zeroed_array(raster.shape())?;
-        set.into_iter().flatten().for_each(|&cell| ids[cell] = 1);
+        if let Some(set) = set {
+            for &cell in set {
+                ids[cell] = 1;
+            }
+        }
         let title = format!("{which} connected set of {}", self.sizes());
         self.writing.draw(&Picture { raster, title, amounts: false, result: Some((ids.view(), Marking::Sites)) })
     }
@@ -254,7 +262,9 @@ fn write_by_size(out: &mut dyn Write, rows: &[[String; 2]], total: &str) -> io::
     let width = total.len().max("count".len());
     let mut line = |size: &str, count: &str| writeln!(out, "{size:>5}  {count:>width$}");
     line("size", "count")?;
-    rows.iter().try_for_each(|[size, count]| line(size, count))?;
+    for [size, count] in rows {
+        line(size, count)?;
+    }
     line("total", total)
 }
 
@@ -270,15 +280,17 @@ fn write_json_inclusion(out: &mut dyn Write, total: &omino::Count, heat: &Raster
 }
 
 fn parse_board(text: &str) -> Result<[usize; 2], &'static str> {
-    let side = |text: &str| text.parse().ok().filter(|&side| side > 0);
-    text.split_once(['x', 'X'])
-        .and_then(|(rows, cols)| Some([side(rows)?, side(cols)?]))
-        .ok_or("expected rows by columns, each at least 1, such as 10x10")
+    const EXPECTED: &str = "expected rows by columns, each at least 1, such as 10x10";
+    let side = |text: &str| text.parse().ok().filter(|&side| side > 0).ok_or(EXPECTED);
+    let (rows, cols) = text.split_once(['x', 'X']).ok_or(EXPECTED)?;
+    Ok([side(rows)?, side(cols)?])
 }
 
 fn parse_quota(text: &str) -> Result<(String, usize), &'static str> {
-    text.rsplit_once('=')
-        .filter(|(value, _)| !value.is_empty())
-        .and_then(|(value, cells)| Some((value.to_owned(), cells.parse().ok()?)))
-        .ok_or("expected a value and a number of cells, such as S=4")
+    const EXPECTED: &str = "expected a value and a number of cells, such as S=4";
+    let (value, cells) = text.rsplit_once('=').ok_or(EXPECTED)?;
+    match cells.parse() {
+        Ok(cells) if !value.is_empty() => Ok((value.to_owned(), cells)),
+        _ => Err(EXPECTED),
+    }
 }

@@ -17,12 +17,26 @@ pub type Set = Vec<[usize; 2]>;
 
 /// Prints up to the first error, and returns it. A terminal also gets a drawing of the first few.
 pub fn print_sets(sets: impl Iterator<Item = omino::Result<Set>>, raster: &Raster, json: bool) -> Result<()> {
-    let (drawing, at_terminal) = (Drawing::of(raster).filter(|_| !json), io::stdout().is_terminal());
+    let drawing = if json { None } else { Drawing::of(raster) };
+    let at_terminal = io::stdout().is_terminal();
     let mut fault = None;
     print(|out| {
-        for (index, cells) in sets.map_while(|set| set.map_err(|error| fault = Some(error)).ok()).enumerate() {
-            if json { write_json_cells(out, cells.iter().copied()) } else { write_cells(out, &cells) }?;
-            if let Some(drawing) = drawing.as_ref().filter(|_| index < DRAWN) {
+        for (index, set) in sets.enumerate() {
+            let cells = match set {
+                Ok(cells) => cells,
+                Err(error) => {
+                    fault = Some(error);
+                    break;
+                }
+            };
+            if json {
+                write_json_cells(out, cells.iter().copied())?;
+            } else {
+                write_cells(out, &cells)?;
+            }
+            if index < DRAWN
+                && let Some(drawing) = &drawing
+            {
                 drawing.highlight(out, |cell| cells.binary_search(&cell).is_ok())?;
             }
             if at_terminal || index < UNBUFFERED {
@@ -31,7 +45,10 @@ pub fn print_sets(sets: impl Iterator<Item = omino::Result<Set>>, raster: &Raste
         }
         Ok(())
     })?;
-    fault.map_or(Ok(()), |error| Err(error.into()))
+    match fault {
+        Some(error) => Err(error.into()),
+        None => Ok(()),
+    }
 }
 
 fn write_cells(out: &mut dyn Write, cells: &[[usize; 2]]) -> io::Result<()> {

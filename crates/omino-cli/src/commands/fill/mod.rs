@@ -128,17 +128,24 @@ impl Fill {
     fn paint_and_save(&self, holes: &Holes, raster: &mut Raster) -> Result<()> {
         with_cells!(&mut raster.cells, array => holes.paint(array))?;
         self.writing.save(raster, self.running.notes())?;
-        if self.writing.wants_outlines() { self.save_outlines(holes, raster) } else { Ok(()) }
+        if self.writing.wants_outlines() {
+            self.save_outlines(holes, raster)?;
+        }
+        Ok(())
     }
 
     /// Each connected piece of changed cells is a region, whose value is the one that it was given.
     fn save_outlines(&self, holes: &Holes, filled: &Raster) -> Result<()> {
-        let options = LabelOptions::new().connectivity(self.connectivity(filled)?).control(self.running.control());
-        let options = self.wrapping.axes(filled)?.into_iter().fold(options, LabelOptions::wrap);
+        let mut options = LabelOptions::new().connectivity(self.connectivity(filled)?).control(self.running.control());
+        for axis in self.wrapping.axes(filled)? {
+            options = options.wrap(axis);
+        }
         let labels = omino::label(&Grid::new(&holes.mask()?)?, &options)?;
-        let (ids, notes) = (labels.to_array::<u32>()?.into_dimensionality()?, self.running.notes());
-        let regions =
-            Regions { measures: &labels.measure()?, raster: filled, cell_area: self.reading.cell_area(filled, notes) };
+        let ids = labels.to_array::<u32>()?.into_dimensionality()?;
+        let notes = self.running.notes();
+        let ground = self.reading.ground(filled);
+        notes.relay(ground.area_note());
+        let regions = Regions { measures: &labels.measure()?, raster: filled, ground };
         let features = || Outline::of_ids(ids.view()).map(|(_, outline)| outline).zip(regions.rows());
         self.writing.save_outlines(&regions.columns(), features, filled, notes)
     }
@@ -159,10 +166,10 @@ impl Fill {
         if let Some(size) = self.max_size {
             options = options.max_size(size);
         }
-        Ok((self.wrapping.axes(raster)?.into_iter().fold(options, FillOptions::wrap))
-            .per_slice(self.per_slice)
-            .connectivity(self.connectivity(raster)?)
-            .control(self.running.control()))
+        for axis in self.wrapping.axes(raster)? {
+            options = options.wrap(axis);
+        }
+        Ok(options.per_slice(self.per_slice).connectivity(self.connectivity(raster)?).control(self.running.control()))
     }
 
     fn connectivity(&self, raster: &Raster) -> omino::Result<Connectivity> {

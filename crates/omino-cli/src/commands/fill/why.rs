@@ -93,7 +93,9 @@ impl<'a> Answer<'a> {
     /// 1 on the path, or on the cell if there is none, and 0 elsewhere.
     pub fn marks(&self) -> Result<ArrayD<u32>> {
         let mut marks = omino_machine::zeroed_array(self.raster.shape())?;
-        self.marked().for_each(|cell| marks[cell] = 1);
+        for cell in self.marked() {
+            marks[cell] = 1;
+        }
         Ok(marks)
     }
 
@@ -104,6 +106,10 @@ impl<'a> Answer<'a> {
 }
 
 fn goes_straight(path: &[Vec<usize>], step: usize) -> bool {
-    let (Some(before), Some(after)) = (path.get(step.wrapping_sub(1)), path.get(step + 1)) else { return false };
+    if step == 0 || step + 1 == path.len() {
+        return false;
+    }
+    let before = &path[step - 1];
+    let after = &path[step + 1];
     path[step].iter().enumerate().all(|(axis, index)| before[axis] + after[axis] == 2 * index)
 }

@@ -1,0 +1,11 @@
+//! Results that are no grid: `csv` tables of regions, their outlines as `geojson`, and a `picture`.
+
+mod csv;
+mod geojson;
+mod outline;
+mod picture;
+
+pub use csv::write_table;
+pub use geojson::write_geojson;
+pub use outline::Outline;
+pub use picture::{Marking, Picture};

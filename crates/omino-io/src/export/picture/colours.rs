@@ -1,0 +1,109 @@
+//! The colour of each value: a perceptual ramp for amounts, or distinct colours for classes.
+
+use std::collections::BTreeSet;
+
+use omino::Value;
+
+use super::canvas::Colour;
+use super::sample::Sample;
+use super::subject::Picture;
+
+pub const WHITE: Colour = [255; 3];
+pub const INK: Colour = [32, 33, 36];
+pub const RESULT: Colour = [255, 23, 68];
+pub const NODATA: Colour = WHITE;
+pub const BACKGROUND: Colour = [226, 228, 232];
+/// Integers with more distinct values than this are taken as amounts.
+const MOST_CLASSES: usize = 24;
+/// Places in Tableau's ten colours. Its red and grey are left out, since they mark results and background.
+const FIRST_CLASSES: [usize; 8] = [0, 1, 4, 3, 5, 6, 8, 7];
+/// Hues that step by this share of the circle stay as far apart as any can.
+const GOLDEN_STEP: f64 = 0.618_034;
+/// How much later classes are darkened and lightened, by turns.
+const SHADING: f32 = 0.3;
+/// Of 255: dark text reads on anything brighter.
+const BRIGHT_FOR_TEXT: u32 = 135;
+/// Of 255: a dark line shows on anything brighter.
+const BRIGHT_FOR_LINES: u32 = 75;
+
+pub enum Scale {
+    Ramp {
+        low: f64,
+        high: f64,
+    },
+    /// In order of value.
+    Classes(Vec<(i128, Colour)>),
+}
+
+impl Scale {
+    pub fn new(picture: &Picture, sample: &Sample) -> Self {
+        let raster = picture.raster;
+        let values = || sample.values.iter().flatten();
+        let always_classes = raster.symbols.is_some() || raster.is_colour;
+        let mut distinct = BTreeSet::new();
+        let is_class = |value: &Value| {
+            distinct.extend(value.to_int());
+            always_classes || (value.to_int().is_some() && distinct.len() <= MOST_CLASSES)
+        };
+        if picture.amounts || !values().all(is_class) {
+            let finite = || values().map(|value| value.to_f64()).filter(|value| value.is_finite());
+            return Self::Ramp {
+                low: finite().reduce(f64::min).unwrap_or(0.0),
+                high: finite().reduce(f64::max).unwrap_or(0.0),
+            };
+        }
+        let background = match &raster.symbols {
+            Some(symbols) => symbols.code(".").map(|code| code as i128),
+            None => Some(0),
+        };
+        let mut colours = (0..).map(distinct_colour);
+        let mut colour_of = |value| if Some(value) == background { BACKGROUND } else { colours.next().unwrap_or(INK) };
+        Self::Classes(distinct.into_iter().map(|value| (value, colour_of(value))).collect())
+    }
+
+    pub fn colour(&self, value: Value) -> Colour {
+        match self {
+            // Halving first keeps the widest ranges finite.
+            Self::Ramp { low, high } if low < high => {
+                ramp((value.to_f64() / 2.0 - low / 2.0) / (high / 2.0 - low / 2.0))
+            }
+            Self::Ramp { .. } => ramp(0.5),
+            Self::Classes(classes) => {
+                let place = classes.binary_search_by_key(&value.to_int(), |&(class, _)| Some(class));
+                place.map_or(INK, |place| classes[place].1)
+            }
+        }
+    }
+}
+
+/// Viridis, from 0 to 1.
+pub fn ramp(position: f64) -> Colour {
+    colorous::VIRIDIS.eval_continuous(position.clamp(0.0, 1.0)).into_array()
+}
+
+/// The colour of a class or a region, by its number from 0.
+pub fn distinct_colour(index: usize) -> Colour {
+    if let Some(&place) = FIRST_CLASSES.get(index) {
+        return colorous::TABLEAU10[place].into_array();
+    }
+    let hue = colorous::SINEBOW.eval_continuous((index as f64 * GOLDEN_STEP).fract()).into_array();
+    blend(hue, if index.is_multiple_of(2) { INK } else { WHITE }, SHADING)
+}
+
+pub fn blend(below: Colour, above: Colour, opacity: f32) -> Colour {
+    [0, 1, 2].map(|i| (f32::from(below[i]) * (1.0 - opacity) + f32::from(above[i]) * opacity).round() as u8)
+}
+
+/// Dark or light, whichever reads on `colour`.
+pub fn legible_on(colour: Colour) -> Colour {
+    if brightness(colour) > BRIGHT_FOR_TEXT { INK } else { WHITE }
+}
+
+/// Dark, unless a dark line would vanish on `colour`.
+pub fn line_on(colour: Colour) -> Colour {
+    if brightness(colour) > BRIGHT_FOR_LINES { INK } else { WHITE }
+}
+
+fn brightness([red, green, blue]: Colour) -> u32 {
+    (3 * u32::from(red) + 6 * u32::from(green) + u32::from(blue)) / 10
+}

@@ -1,0 +1,104 @@
+//! Pictures of a grid with a result on it, as PNG or SVG.
+//!
+//! `sample` shrinks the grid to what fits, `colours` picks its colours, and `layout` draws on a [`Canvas`], of which
+//! each format has one.
+
+mod canvas;
+mod colours;
+mod layout;
+mod pixels;
+mod sample;
+mod subject;
+mod svg;
+
+use std::path::Path;
+
+pub use subject::{Marking, Picture};
+
+use self::canvas::Canvas;
+use crate::{Error, Output, Result, write_atomically};
+
+impl Picture<'_> {
+    /// Fails unless the path's extension names a picture format.
+    pub fn check_path(path: &Path) -> Result<()> {
+        is_svg(path).map(drop)
+    }
+
+    /// Writes the picture atomically, in the format that the extension names.
+    pub fn save<'a>(&self, output: impl Into<Output<'a>>) -> Result<()> {
+        let output = output.into();
+        let bytes = if is_svg(&output.path)? { self.render::<svg::Svg>() } else { self.render::<pixels::Pixels>() };
+        write_atomically(output, |out| out.write_all(&bytes?))
+    }
+
+    /// The picture as the text of an SVG file.
+    pub fn to_svg(&self) -> std::io::Result<String> {
+        Ok(String::from_utf8_lossy(&self.render::<svg::Svg>()?).into_owned())
+    }
+
+    fn render<C: Canvas>(&self) -> std::io::Result<Vec<u8>> {
+        let layout = layout::Layout::new(self);
+        let mut canvas = C::new(layout.size());
+        layout.draw(&mut canvas)?;
+        canvas.finish()
+    }
+}
+
+fn is_svg(path: &Path) -> Result<bool> {
+    match path.extension().map(std::ffi::OsStr::to_ascii_lowercase) {
+        Some(extension) if extension == "svg" || extension == "png" => Ok(extension == "svg"),
+        _ => Err(Error::unsupported("a picture's name must end in .png or .svg").in_file(path)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ndarray::{Array2, Array3, ArrayD};
+
+    use super::canvas::Colour;
+    use super::*;
+    use crate::{Raster, read_bytes};
+
+    fn picture(raster: &Raster) -> Picture<'_> {
+        Picture { raster, title: "<b>&\u{1b}".into(), amounts: false, result: None }
+    }
+
+    fn decoded(picture: &Picture) -> (Vec<Colour>, u32) {
+        let bytes = picture.render::<pixels::Pixels>().unwrap();
+        let mut reader = png::Decoder::new(std::io::Cursor::new(bytes)).read_info().unwrap();
+        let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+        let frame = reader.next_frame(&mut pixels).unwrap();
+        (pixels.as_chunks().0.to_vec(), frame.width.max(frame.height))
+    }
+
+    #[test]
+    fn small_svgs_print_their_cells_and_keep_text_as_text() {
+        let raster = read_bytes(b"<&\n&<\n", &Default::default()).unwrap();
+        let svg = String::from_utf8(picture(&raster).render::<svg::Svg>().unwrap()).unwrap();
+        assert_eq!(svg.matches(">&lt;</text>").count(), 3, "two cells and the legend");
+        assert!(svg.contains("&lt;b&gt;&amp;") && !svg.contains("<b>") && !svg.contains('\u{1b}'));
+    }
+
+    #[test]
+    fn a_big_grid_is_scaled_down_and_one_marked_cell_still_shows() {
+        let raster = Raster::new(Array2::<u8>::zeros((2500, 1300)).into_dyn());
+        let mut ids = ArrayD::zeros(raster.shape());
+        ids[[1234, 777]] = 1;
+        let (pixels, longest_side) =
+            decoded(&Picture { result: Some((ids.view(), Marking::Sites)), ..picture(&raster) });
+        assert!(longest_side < 1400 && pixels.contains(&colours::RESULT));
+    }
+
+    #[test]
+    fn odd_grids_have_a_picture() {
+        let floats = Array2::from_shape_vec((1, 4), vec![f64::NAN, f64::INFINITY, f64::MIN, f64::MAX]).unwrap();
+        let empty = Array3::<u8>::zeros((0, 3, 0));
+        for raster in [
+            Raster::new(floats.into_dyn()),
+            Raster::new(empty.into_dyn()),
+            Raster::new(Array3::<u8>::ones((3, 1, 9000)).into_dyn()),
+        ] {
+            assert!(decoded(&picture(&raster)).1 > 0);
+        }
+    }
+}

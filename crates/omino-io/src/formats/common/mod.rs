@@ -1,0 +1,16 @@
+//! What several formats need.
+//!
+//! - `channels`: picking a band or a frame, and one value for a pixel of several channels
+//! - `nodata`: writing nodata to a format that has no empty cell, or no place to declare a value
+//! - `panics`: turning a decoder's panic into an error
+//! - `target`: what a writer is handed
+
+pub mod channels;
+pub mod nodata;
+pub mod panics;
+mod target;
+
+pub use target::Target;
+
+/// Deflate cannot shrink anything by more.
+pub const DEFLATE_RATIO: usize = 1032;

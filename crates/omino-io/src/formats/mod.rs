@@ -1,0 +1,23 @@
+//! File formats. A new one is a module here, with one way in and one way out, and a row in `table`.
+//!
+//! - `text`, `json`, `esri`, `npy`, `png`, `tiff` and `xlsx`: the formats
+//! - `common`: what several of them need
+//! - `table`: the list of them all, which `read` and `write` consult
+//! - `unsupported`: the formats that are refused by name
+
+mod common;
+mod esri;
+mod json;
+mod npy;
+mod png;
+mod read;
+mod table;
+mod text;
+mod tiff;
+mod unsupported;
+mod write;
+mod xlsx;
+
+pub use common::panics::panic_is_caught;
+pub use read::{place_of_cell, read, read_bytes};
+pub use write::{check_writable, write};

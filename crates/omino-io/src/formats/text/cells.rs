@@ -1,0 +1,221 @@
+//! The plain reader behind every text format: turns words into cells of the narrowest type, or into symbols.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+
+use ndarray::ArrayD;
+use omino::Value;
+
+use super::notation::Notation;
+use super::words::{is_missing, is_no_number, looks_numeric, truth, unquoted};
+use crate::error::{by, counted, quoted};
+use crate::raster::cells::{Span, with_narrowest};
+use crate::raster::number::is_integer;
+use crate::{Cells, Delimiter, Error, Place, Raster, Result, Symbols};
+
+/// Reads `words`, slices of `text` that fill `shape`: as numbers, unless most of them are not.
+pub fn read<'a>(text: &[u8], shape: &[usize], words: impl Iterator<Item = &'a [u8]> + Clone) -> Result<Raster> {
+    let (raster, _) = read_separated(text, shape, words, Delimiter::Byte(b','), None)?;
+    Ok(raster)
+}
+
+/// As [`read`], and returns the notation of the numbers. Unless that is `given`, the delimiter helps to guess it.
+pub fn read_separated<'a>(
+    text: &[u8],
+    shape: &[usize],
+    words: impl Iterator<Item = &'a [u8]> + Clone,
+    delimiter: Delimiter,
+    given: Option<Notation>,
+) -> Result<(Raster, Notation)> {
+    let present = words.clone().filter(|word| !is_missing(word));
+    let mut raster = match read_numbers(text, shape, words.clone(), delimiter, given) {
+        Ok(read) => return Ok(read),
+        Err(_) if present.clone().all(|word| truth(word).is_some()) => {
+            let truths = words.clone().map(|word| truth(word) == Some(true));
+            Raster::new(array(shape, collected(shape, truths)?)?)
+        }
+        Err(error) => {
+            let numeric = present.clone().filter(|word| looks_numeric(word));
+            if numeric.clone().count() * 2 >= present.count() {
+                return Err(error);
+            }
+            let mut raster = symbols(text, shape, words.clone())?;
+            if numeric.count() > 0 {
+                raster.notes.push(format!("read every cell as a symbol, since most are not numbers ({error})").into());
+            }
+            raster
+        }
+    };
+    mark_missing(&mut raster, collected(shape, words.map(is_missing))?)?;
+    Ok((raster, Notation::Plain))
+}
+
+/// Reads `words` as numbers: integers of the narrowest type, or `f64` if any is written as a float.
+pub fn read_numbers<'a>(
+    text: &[u8],
+    shape: &[usize],
+    words: impl Iterator<Item = &'a [u8]> + Clone,
+    delimiter: Delimiter,
+    given: Option<Notation>,
+) -> Result<(Raster, Notation)> {
+    if let Some(notation) = given {
+        return Ok((integers(text, shape, words, notation)?, notation));
+    }
+    match integers(text, shape, words.clone(), Notation::Plain) {
+        Ok(mut raster) => {
+            if delimiter == Delimiter::Byte(b';')
+                && let Some(doubt) = Notation::doubt(words)
+            {
+                raster.notes.push(doubt);
+            }
+            Ok((raster, Notation::Plain))
+        }
+        Err(error) => {
+            let (notation, note) = Notation::guess(words.clone(), delimiter).ok_or(error)?;
+            let mut raster = integers(text, shape, words, notation)?;
+            raster.notes.push(note);
+            Ok((raster, notation))
+        }
+    }
+}
+
+/// Starts again with [`floats`] at the first float.
+fn integers<'a>(
+    text: &[u8],
+    shape: &[usize],
+    words: impl Iterator<Item = &'a [u8]> + Clone,
+    notation: Notation,
+) -> Result<Raster> {
+    let mut bits = room(shape)?;
+    let mut missing = room(shape)?;
+    let mut span = Span::default();
+    let mut too_wide = None;
+    for word in words.clone() {
+        missing.push(is_no_number(word));
+        let int = match number_in(text, word, notation)? {
+            Value::Int(int) => int,
+            // An integer too long even for `i128`.
+            Value::Float(_) if is_integer(unquoted(word)) => i128::MAX,
+            Value::Float(_) => {
+                drop((bits, missing));
+                return floats(text, shape, words, notation);
+            }
+        };
+        span = span.with(int);
+        if !span.fits::<i64>() && !span.fits::<u64>() {
+            too_wide.get_or_insert(word);
+        }
+        bits.push(int as u64);
+    }
+    let narrowed =
+        with_narrowest!(span, T => Raster::new(array(shape, collected(shape, bits.iter().map(|&bits| bits as T))?)?));
+    let mut raster = narrowed.ok_or_else(|| {
+        let word = too_wide.unwrap_or_default();
+        Error::within(text, word, format!("{} is out of range: the cells must all fit int64 or uint64", quoted(word)))
+    })?;
+    mark_missing(&mut raster, missing)?;
+    Ok(raster)
+}
+
+fn floats<'a>(
+    text: &[u8],
+    shape: &[usize],
+    words: impl Iterator<Item = &'a [u8]>,
+    notation: Notation,
+) -> Result<Raster> {
+    let mut cells = room(shape)?;
+    let mut missing = room(shape)?;
+    let mut rounded = None;
+    for word in words {
+        let value = number_in(text, word, notation)?;
+        let float = value.to_f64();
+        if float.is_infinite() && looks_numeric(word) {
+            return Err(Error::within(text, word, format!("{} is out of range for float64", quoted(word))));
+        }
+        if matches!(value, Value::Int(int) if float as i128 != int) {
+            rounded.get_or_insert(word);
+        }
+        cells.push(float);
+        missing.push(is_no_number(word));
+    }
+    let mut raster = Raster::new(array(shape, cells)?);
+    if let Some(place) = rounded.and_then(|word| Place::of(text, word)) {
+        raster.notes.push(format!("{place}: rounded an integer to float64, since other cells are floats").into());
+    }
+    mark_missing(&mut raster, missing)?;
+    Ok(raster)
+}
+
+/// A missing cell is 0.
+fn number_in(text: &[u8], word: &[u8], notation: Notation) -> Result<Value> {
+    let value = if is_no_number(word) { Some(Value::Int(0)) } else { notation.parse(unquoted(word).trim_ascii()) };
+    value.ok_or_else(|| Error::within(text, word, format!("{} is not a number", quoted(word))))
+}
+
+fn symbols<'a>(text: &[u8], shape: &[usize], words: impl Iterator<Item = &'a [u8]> + Clone) -> Result<Raster> {
+    let mut names = BTreeSet::new();
+    for word in words.clone().filter(|word| !is_missing(word)) {
+        let name = symbol(word).ok_or_else(|| Error::within(text, word, format!("cannot read {}", quoted(word))))?;
+        names.insert(name);
+    }
+    let symbols: Symbols = names.into_iter().collect();
+    let code = |word| match symbol(word) {
+        Some(name) if !is_missing(word) => symbols.code(&name).unwrap_or(0),
+        _ => 0,
+    };
+    let cells = codes(shape, symbols.names().len(), words.map(code))?;
+    Ok(Raster { symbols: Some(symbols), ..Raster::new(cells) })
+}
+
+/// A word without its quotes and escapes.
+fn symbol(word: &[u8]) -> Option<Cow<'_, str>> {
+    let inner = str::from_utf8(unquoted(word)).ok()?;
+    match word {
+        _ if inner.len() == word.len() => Some(inner.into()),
+        [b'"', ..] if inner.contains(['\\', '"']) => {
+            Some(serde_json::from_slice(word).unwrap_or_else(|_| inner.replace("\"\"", "\"")).into())
+        }
+        _ if !inner.contains('\\') => Some(inner.into()),
+        _ => {
+            let as_json = format!("\"{}\"", inner.replace("\\'", "'").replace('"', "\\\""));
+            serde_json::from_str::<String>(&as_json).ok().map(Cow::Owned)
+        }
+    }
+}
+
+/// Cells for codes below `count`.
+pub fn codes(shape: &[usize], count: usize, codes: impl Iterator<Item = usize>) -> Result<Cells> {
+    let span = Span::default().with(count.saturating_sub(1) as i128);
+    with_narrowest!(span, T => array(shape, collected(shape, codes.map(|code| code as T))?)?.into())
+        .ok_or_else(|| Error::too_large("the grid has too many symbols"))
+}
+
+fn mark_missing(raster: &mut Raster, missing: Vec<bool>) -> Result<()> {
+    let count = missing.iter().filter(|&&missing| missing).count();
+    if count > 0 {
+        raster.missing = Some(array(raster.shape(), missing)?);
+        raster.notes.push(format!("read {} as nodata", counted(count, "empty or NA cell")).into());
+    }
+    Ok(())
+}
+
+/// An empty list that can take every cell. A list that grew by itself would abort when memory ran out.
+fn room<T>(shape: &[usize]) -> Result<Vec<T>> {
+    let mut cells = Vec::new();
+    match cells.try_reserve_exact(shape.iter().product()) {
+        Ok(()) => Ok(cells),
+        Err(_) => Err(Error::too_large(format!("there is not enough memory to read {} cells of text", by(shape)))),
+    }
+}
+
+fn collected<T>(shape: &[usize], cells: impl Iterator<Item = T>) -> Result<Vec<T>> {
+    let mut list = room(shape)?;
+    list.extend(cells);
+    Ok(list)
+}
+
+fn array<T>(shape: &[usize], cells: Vec<T>) -> Result<ArrayD<T>> {
+    let len = cells.len();
+    ArrayD::from_shape_vec(shape, cells)
+        .map_err(|_| Error::malformed(format!("{len} cells do not fill the shape {shape:?}")))
+}

@@ -1,0 +1,26 @@
+//! Where a grid lies on a map.
+
+use crate::Crs;
+
+/// The link from cells to map coordinates.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Georef {
+    /// In GDAL's order: `x = t[0] + col * t[1] + row * t[2]` and `y = t[3] + col * t[4] + row * t[5]`.
+    pub transform: [f64; 6],
+    /// The coordinate reference system.
+    pub crs: Option<Crs>,
+}
+
+impl Georef {
+    /// Whether columns run east and rows run south.
+    pub fn is_north_up(&self) -> bool {
+        let [_, x_by_col, x_by_row, _, y_by_col, y_by_row] = self.transform;
+        x_by_col > 0.0 && y_by_row < 0.0 && x_by_row == 0.0 && y_by_col == 0.0
+    }
+
+    /// The `[x, y]` of a point of the grid. `(0.0, 0.0)` is the outer corner of the first cell.
+    pub fn to_map(&self, row: f64, col: f64) -> [f64; 2] {
+        let [x, x_by_col, x_by_row, y, y_by_col, y_by_row] = self.transform;
+        [x + col * x_by_col + row * x_by_row, y + col * y_by_col + row * y_by_row]
+    }
+}

@@ -1,0 +1,160 @@
+//! A grid as a file holds it: cells, and what the file says about them.
+//!
+//! - `cells`: an array whose type is known at run time; `dtype`: the same as plain bytes
+//! - `symbols`: the legend of a grid of symbols; `number`: a number from its text
+//! - `form`: how the grid was stored
+//! - `summary` and `threshold`: operations that take a raster's nodata into account
+
+pub(crate) mod cells;
+pub(crate) mod dtype;
+mod form;
+pub(crate) mod number;
+mod summary;
+mod symbols;
+mod threshold;
+
+pub use cells::Cells;
+pub use form::{Form, NestedForm, TextForm};
+use ndarray::ArrayD;
+pub use number::parse_number;
+use omino::{Grid, Value};
+pub use summary::Summary;
+pub use symbols::Symbols;
+
+use self::cells::{Span, with_narrowest};
+use crate::error::quoted;
+use crate::{Error, Georef, Note, Result, with_cells};
+
+/// A grid with all that is known about it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Raster {
+    /// Numbers, or the codes of `symbols`.
+    pub cells: Cells,
+    /// Cells of this value are nodata.
+    pub nodata: Option<Value>,
+    /// True at empty and `NA` cells, if there are any. They are nodata, and `cells` holds 0 there.
+    pub missing: Option<ArrayD<bool>>,
+    /// The legend, if the cells are symbols.
+    pub symbols: Option<Symbols>,
+    /// Where the grid lies on a map.
+    pub georef: Option<Georef>,
+    /// Whether each cell is a colour, as `0xRRGGBB`: a name, not a quantity.
+    pub is_colour: bool,
+    /// How the grid was stored.
+    pub form: Form,
+    /// Each guess made in reading, with the setting that picks otherwise.
+    pub notes: Vec<Note>,
+}
+
+impl Raster {
+    /// Plain numbers, which print with spaces between them.
+    pub fn new(cells: impl Into<Cells>) -> Self {
+        Self {
+            cells: cells.into(),
+            nodata: None,
+            missing: None,
+            symbols: None,
+            georef: None,
+            is_colour: false,
+            form: Form::Text(TextForm::default()),
+            notes: Vec::new(),
+        }
+    }
+
+    /// Rows and columns, or slices, rows and columns.
+    pub fn shape(&self) -> &[usize] {
+        self.cells.shape()
+    }
+
+    /// The view that operations take, with its nodata.
+    pub fn grid(&self) -> omino::Result<Grid<'_>> {
+        let mut grid = with_cells!(&self.cells, array => Grid::new(array))?;
+        if let Some(nodata) = self.nodata {
+            grid = grid.nodata(nodata);
+        }
+        match &self.missing {
+            Some(missing) => grid.mask(missing),
+            None => Ok(grid),
+        }
+    }
+
+    /// The cell at an index, unless it is nodata or outside the grid.
+    pub fn get(&self, index: &[usize]) -> Option<Value> {
+        let value = self.cells.get(index)?;
+        let missing = self.missing.as_ref().is_some_and(|missing| missing[index]);
+        (!missing && !value.is_nan() && Some(value) != self.stored_nodata()).then_some(value)
+    }
+
+    /// The value that a user's word stands for: a number, or the code of a symbol.
+    ///
+    /// `None` for a symbol that the grid lacks: see [`Self::absence_warning`] and [`Self::admit`].
+    pub fn value_of(&self, word: &str) -> Result<Option<Value>> {
+        match &self.symbols {
+            Some(symbols) => Ok(symbols.code(word).map(|code| Value::Int(code as i128))),
+            None => parse_number(word).map(Some),
+        }
+    }
+
+    /// A warning if `word` is not among the grid's symbols, with a near one or a list.
+    pub fn absence_warning(&self, word: &str) -> Option<String> {
+        let symbols = self.symbols.as_ref().filter(|symbols| symbols.code(word).is_none())?;
+        Some(match symbols.nearest(word) {
+            Some(near) => format!("the grid has no symbol {}; did you mean {}?", quoted(word), quoted(near)),
+            None => format!("the grid has no symbol {}; it has {symbols}", quoted(word)),
+        })
+    }
+
+    /// As [`Self::value_of`], but makes room for the value: adds a new symbol, or widens the cells of a text grid.
+    ///
+    /// A new symbol moves the codes after it, so admit every word before keeping any code.
+    pub fn admit(&mut self, word: &str) -> Result<Value> {
+        let no_room =
+            |cells: &Cells| Error::invalid_option(format!("{} does not fit {} cells", quoted(word), cells.type_name()));
+        if let Some(value) = self.value_of(word)? {
+            if self.cells.stored(value).is_none() {
+                let widened = self.form.is_text().then(|| self.cells.widened_for(value)).flatten();
+                self.cells = widened.ok_or_else(|| no_room(&self.cells))?;
+            }
+            return Ok(value);
+        }
+        let symbols = self.symbols.get_or_insert_default();
+        let new = symbols.insert(word) as i128;
+        let span = Span::default().with(symbols.names().len() as i128 - 1);
+        let moved = |code: Value| code.to_int().map_or(0, |code| code + i128::from(code >= new));
+        let codes = with_cells!(&self.cells, array => array.mapv(|code| moved(code.into()) as u64));
+        self.cells = with_narrowest!(span, T => codes.mapv(|code| code as T).into()).unwrap_or_else(|| codes.into());
+        self.nodata = self.nodata.map(|code| moved(code).into());
+        Ok(new.into())
+    }
+
+    /// A cell's value as text: its symbol, unescaped, or its number.
+    pub fn text_of(&self, value: Value) -> String {
+        /// Outside this range a float is printed with an exponent, as `Value` does it.
+        const POSITIONAL: std::ops::Range<f32> = 1e-5..1e16;
+        if let Some(symbol) = self.symbol_of(value) {
+            return symbol.to_owned();
+        }
+        if !matches!(self.cells, Cells::F32(_)) || self.cells.stored(value) != Some(value) {
+            return value.to_string();
+        }
+        // As an `f64`, a `float32` cell would show digits that it does not have.
+        let cell = value.to_f64() as f32;
+        if cell == 0.0 || POSITIONAL.contains(&cell.abs()) { cell.to_string() } else { format!("{cell:e}") }
+    }
+
+    fn symbol_of(&self, code: Value) -> Option<&str> {
+        let names = self.symbols.as_ref()?.names();
+        Some(names.get(usize::try_from(code.to_int()?).ok()?)?)
+    }
+
+    /// The text of each cell in row-major order; `None` where it is missing.
+    pub(crate) fn words(&self) -> impl Iterator<Item = Option<String>> {
+        let mut missing = self.missing.iter().flatten();
+        self.cells.values().map(move |value| (missing.next() != Some(&true)).then(|| self.text_of(value)))
+    }
+
+    fn stored_nodata(&self) -> Option<Value> {
+        self.cells.stored(self.nodata?)
+    }
+}

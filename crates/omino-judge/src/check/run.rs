@@ -1,0 +1,40 @@
+//! A solution, and what it does with one input.
+
+/// How a run ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum End {
+    /// By itself, and with success.
+    Finished,
+    /// With this exit status or signal.
+    Crashed(String),
+    /// It was stopped at the time limit.
+    TimedOut,
+    /// It was stopped for printing too much.
+    EndlessOutput,
+}
+
+/// What a solution did with one input.
+#[derive(Clone, Debug)]
+pub struct Run {
+    /// How it ended.
+    pub end: End,
+    /// Its answer.
+    pub stdout: String,
+    /// The end of its standard error.
+    pub stderr: String,
+}
+
+impl Run {
+    /// A run that printed an answer and finished.
+    pub fn printed(answer: impl Into<String>) -> Self {
+        Self { end: End::Finished, stdout: answer.into(), stderr: String::new() }
+    }
+}
+
+/// Runs a solution on an input. An error is no fault of the solution, and stops the check.
+pub type Solution<'a, E> = dyn Fn(&str) -> Result<Run, E> + Sync + 'a;
+
+/// The lines of an output as a judge reads them: without whitespace at their ends, or blank lines after the last.
+pub fn judged_lines(output: &str) -> impl Iterator<Item = &str> {
+    output.trim_ascii_end().lines().map(str::trim_ascii_end)
+}
