@@ -1,7 +1,8 @@
 //! What must hold of any input, and of any grid that is read from one.
 
 use omino::Value;
-use omino_io::{Ground, Raster, ReadOptions, Summary};
+use omino::unstable::Summary;
+use omino_io::{Ground, Raster, ReadOptions};
 
 /// Options under which a false claim of size is refused at once.
 pub fn options() -> ReadOptions {
@@ -14,8 +15,8 @@ pub fn read(bytes: &[u8], options: &ReadOptions) -> Option<Raster> {
     for note in &raster.notes {
         assert_printable(&note.text);
     }
-    raster.grid().expect("the operations take every grid that is read");
-    assert!(Summary::of(&raster).nodata_cells <= raster.cells.values().count() as u64);
+    let grid = raster.grid().expect("the operations take every grid that is read");
+    assert!(Summary::of(&grid).nodata_cells <= raster.cells.values().count() as u64);
     let ground = Ground::new(raster.shape(), raster.georef.as_ref(), None);
     assert!(ground.cell_size().ok().is_none_or(|size| size.area().is_normal()));
     Some(raster)

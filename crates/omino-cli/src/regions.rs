@@ -1,9 +1,15 @@
-//! Measured regions, as text, JSON and a table. There may be millions, so each is formatted when it is written.
+//! Prints the core's table of regions as text, JSON and rows. There may be millions, so each is formatted when it is
+//! written.
+//!
+//! A column is printed by its type, so a new one needs nothing here.
 
 use std::cmp::Reverse;
 use std::io::{self, Write};
 
-use omino::{Measures, Value};
+use anyhow::Result;
+use omino::Labels;
+use omino::ndarray::{Array1, ArrayView1, Axis};
+use omino::table::{Column, Entry, Table};
 use omino_io::{Ground, Raster};
 use serde_json::Value as Json;
 use unicode_width::UnicodeWidthStr;
@@ -13,121 +19,158 @@ use crate::format::{json_cell, plural, printable, rounded, tuple, write_json_lis
 const MOST_LISTED: usize = 20;
 
 pub struct Regions<'a> {
-    pub measures: &'a Measures,
-    /// The grid that gives each region its value and its place on the map.
+    table: Table,
+    /// The grid that gives each region its value.
     pub raster: &'a Raster,
-    pub ground: Ground<'a>,
 }
 
-impl Regions<'_> {
-    pub fn columns(&self) -> Vec<String> {
-        let mut columns = Vec::from(["label", "value", "size"].map(String::from));
-        for (name, width) in [("bbox", self.measures.bbox.ncols()), ("centroid", self.measures.centroid.ncols())] {
-            columns.extend((0..width).map(|index| format!("{name}-{index}")));
+impl<'a> Regions<'a> {
+    /// Measures the regions, and appends `area`, `x` and `y` as far as the ground is known.
+    pub fn new(labels: &Labels, raster: &'a Raster, ground: &Ground) -> Result<Self> {
+        let mut table = Table::of_regions(labels, &raster.grid()?)?;
+        if let Some(cell_area) = ground.cell_area() {
+            let areas = sizes(&table).mapv(|size| cell_area * size as f64);
+            table.push(Column::scalar("area", areas));
         }
-        columns.push("touches_border".into());
-        columns.extend(self.ground_columns().map(String::from));
-        columns
+        if ground.is_on_map() {
+            let centroids = table.floats("centroid").expect("every table of regions has centroids");
+            let row_axis = centroids.ncols() - 2;
+            let mut xs = Vec::with_capacity(table.len());
+            let mut ys = Vec::with_capacity(table.len());
+            for centroid in centroids.rows() {
+                let [x, y] = ground.centre([centroid[row_axis], centroid[row_axis + 1]]).expect("it is on a map");
+                xs.push(x);
+                ys.push(y);
+            }
+            table.push(Column::scalar("x", Array1::from(xs)));
+            table.push(Column::scalar("y", Array1::from(ys)));
+        }
+        Ok(Self { table, raster })
+    }
+
+    pub fn columns(&self) -> Vec<String> {
+        self.table.flat_names()
     }
 
     pub fn rows(&self) -> impl Iterator<Item = Vec<Json>> {
-        let Measures { size, bbox, centroid, touches_border, .. } = self.measures;
-        (0..size.len()).map(move |region| {
-            let mut fields = vec![(region + 1).into(), json_cell(self.raster, self.value(region)), size[region].into()];
-            fields.extend(bbox.row(region).iter().map(|&index| Json::from(index)));
-            fields.extend(centroid.row(region).iter().map(|&mean| Json::from(mean)));
-            fields.push(touches_border[region].into());
-            fields.extend(self.ground(region).map(Json::from));
+        let width = self.columns().len();
+        (0..self.table.len()).map(move |region| {
+            let mut fields = Vec::with_capacity(width);
+            for column in self.table.columns() {
+                fields.extend(column.entries(region).map(|entry| self.json(entry)));
+            }
             fields
         })
     }
 
     pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        let Measures { size, bbox, centroid, touches_border, .. } = self.measures;
-        write!(out, r#"{{"count":{},"regions":"#, size.len())?;
-        write_json_list(out, 0..size.len(), |out, region| {
-            let value = json_cell(self.raster, self.value(region));
-            write!(out, r#"{{"label":{},"value":{value},"size":{},"bbox":"#, region + 1, size[region])?;
-            serde_json::to_writer(&mut *out, &bbox.row(region).to_vec())?;
-            write!(out, r#","centroid":"#)?;
-            serde_json::to_writer(&mut *out, &centroid.row(region).to_vec())?;
-            write!(out, r#","touches_border":{}"#, touches_border[region])?;
-            for (name, amount) in self.ground_columns().zip(self.ground(region)) {
-                write!(out, r#","{name}":{}"#, Json::from(amount))?;
+        let columns = self.table.columns();
+        let keys: Vec<String> = columns.iter().map(|column| format!("{}:", Json::from(&*column.name))).collect();
+        write!(out, r#"{{"count":{},"regions":"#, self.table.len())?;
+        write_json_list(out, 0..self.table.len(), |out, region| {
+            for (index, (column, key)) in columns.iter().zip(&keys).enumerate() {
+                out.write_all(if index == 0 { b"{" } else { b"," })?;
+                out.write_all(key.as_bytes())?;
+                if column.is_vector {
+                    write_json_list(out, column.entries(region), |out, entry| self.write_entry(out, entry))?;
+                } else {
+                    self.write_entry(out, column.entry(region, 0))?;
+                }
             }
-            write!(out, "}}")
+            out.write_all(b"}")
         })?;
         writeln!(out, "}}")
     }
 
     pub fn title(&self) -> String {
-        format!("{} over {}", plural(self.measures.len(), "region"), plural(self.measures.size.sum(), "cell"))
+        format!("{} over {}", plural(self.table.len(), "region"), plural(sizes(&self.table).sum(), "cell"))
     }
 
     /// The title and a table: of every region if they are few, else of the largest.
     pub fn describe(&self, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "{}", self.title())?;
-        let mut listed = Vec::from_iter(0..self.measures.len());
+        let mut listed = Vec::from_iter(0..self.table.len());
         if listed.is_empty() {
             return Ok(());
         }
         if listed.len() > MOST_LISTED {
-            let rank = |&region: &usize| (Reverse(self.measures.size[region]), region);
+            let sizes = sizes(&self.table);
+            let rank = |&region: &usize| (Reverse(sizes[region]), region);
             listed.select_nth_unstable_by_key(MOST_LISTED, rank);
             listed.truncate(MOST_LISTED);
             listed.sort_unstable_by_key(rank);
             writeln!(out, "the {MOST_LISTED} largest follow; --table and --json give them all")?;
         }
-        let header = ["label", "value", "size", "box", "centroid", "border"].into_iter().chain(self.ground_columns());
-        let mut lines = vec![header.map(String::from).collect()];
-        lines.extend(listed.into_iter().map(|region| self.line(region)));
+        let columns = self.table.columns();
+        let mut lines = vec![columns.iter().map(|column| heading(column).to_owned()).collect()];
+        for region in listed {
+            lines.push(columns.iter().map(|column| self.field(column, region)).collect());
+        }
         write_aligned(out, &lines)
     }
 
-    fn line(&self, region: usize) -> Vec<String> {
-        let Measures { size, bbox, centroid, touches_border, .. } = self.measures;
-        let ndim = centroid.ncols();
-        let mut fields = vec![
-            (region + 1).to_string(),
-            printable(&self.raster.text_of(self.value(region))),
-            size[region].to_string(),
-            tuple((0..ndim).map(|axis| format!("{}:{}", bbox[[region, axis]], bbox[[region, ndim + axis]]))),
-            tuple(centroid.row(region).iter().map(|mean| format!("{mean:.1}"))),
-            if touches_border[region] { "yes" } else { "no" }.into(),
-        ];
-        fields.extend(self.ground(region).map(|amount| rounded(amount.into()).to_string()));
-        fields
-    }
-
-    fn value(&self, region: usize) -> Value {
-        let shape = self.raster.shape();
-        let mut rest = self.measures.first_cell[region] as usize;
-        let mut index = [0; 3];
-        for (index, side) in index.iter_mut().zip(shape).rev() {
-            *index = rest % side;
-            rest /= side;
+    fn json(&self, entry: Entry) -> Json {
+        match entry {
+            Entry::Integer(integer) => integer.into(),
+            Entry::Float(float) => float.into(),
+            Entry::Flag(flag) => flag.into(),
+            Entry::Cell(value) => json_cell(self.raster, value),
+            Entry::Missing => Json::Null,
         }
-        self.raster.cells.get(&index[..shape.len()]).expect("a region's first cell is in the grid")
     }
 
-    fn ground_columns(&self) -> impl Iterator<Item = &'static str> {
-        let point = self.ground.is_on_map().then_some(["x", "y"]);
-        self.ground.cell_area().map(|_| "area").into_iter().chain(point.into_iter().flatten())
+    /// Writes what [`Self::json`] gives. Building a JSON value for each number would take most of the time.
+    fn write_entry(&self, out: &mut dyn Write, entry: Entry) -> io::Result<()> {
+        match entry {
+            Entry::Integer(integer) => serde_json::to_writer(out, &integer)?,
+            Entry::Float(float) => serde_json::to_writer(out, &float)?,
+            _ => serde_json::to_writer(out, &self.json(entry))?,
+        }
+        Ok(())
     }
 
-    /// The amounts that [`Self::ground_columns`] names.
-    fn ground(&self, region: usize) -> impl Iterator<Item = f64> {
-        let Measures { size, centroid, .. } = self.measures;
-        let [row, col] = [2, 1].map(|from_end| centroid[[region, centroid.ncols() - from_end]]);
-        let point = self.ground.centre([row, col]);
-        self.ground.cell_area().map(|area| area * size[region] as f64).into_iter().chain(point.into_iter().flatten())
+    /// A column's entries for one region, as people read them.
+    fn field(&self, column: &Column, region: usize) -> String {
+        let mut texts: Vec<String> = column.entries(region).map(|entry| self.text(entry, column.is_vector)).collect();
+        if column.name == "bbox" {
+            let (starts, ends) = texts.split_at(texts.len() / 2);
+            texts = starts.iter().zip(ends).map(|(start, end)| format!("{start}:{end}")).collect();
+        }
+        if column.is_vector { tuple(texts) } else { texts.concat() }
+    }
+
+    fn text(&self, entry: Entry, is_in_vector: bool) -> String {
+        match entry {
+            Entry::Integer(integer) => integer.to_string(),
+            Entry::Float(float) if is_in_vector => format!("{float:.1}"),
+            Entry::Float(float) => rounded(float.into()).to_string(),
+            Entry::Flag(true) => "yes".into(),
+            Entry::Flag(false) => "no".into(),
+            Entry::Cell(value) => printable(&self.raster.text_of(value)),
+            Entry::Missing => "nodata".into(),
+        }
+    }
+}
+
+fn sizes(table: &Table) -> ArrayView1<'_, u64> {
+    table.integers("size").expect("every table of regions has sizes").index_axis_move(Axis(1), 0)
+}
+
+/// A column's name, or a plainer one for people.
+fn heading(column: &Column) -> &str {
+    match &*column.name {
+        "bbox" => "box",
+        "touches_border" => "border",
+        name => name,
     }
 }
 
 fn write_aligned(out: &mut dyn Write, lines: &[Vec<String>]) -> io::Result<()> {
     let width = |column: usize| lines.iter().map(|line| line[column].width()).max().unwrap_or(0);
     let padded = |(column, field): (usize, &String)| " ".repeat(width(column) - field.width()) + field;
-    lines
-        .iter()
-        .try_for_each(|line| writeln!(out, "{}", Vec::from_iter(line.iter().enumerate().map(padded)).join("  ")))
+    for line in lines {
+        let fields: Vec<String> = line.iter().enumerate().map(padded).collect();
+        writeln!(out, "{}", fields.join("  "))?;
+    }
+    Ok(())
 }

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use clap::Args;
 use omino::ndarray::ArrayD;
-use omino_io::{Cells, Outline, Picture, Raster};
+use omino::unstable::Outline;
+use omino_io::{Cells, Picture, Raster};
 use serde_json::Value as Json;
 
 use crate::output::Notes;

@@ -56,6 +56,12 @@ pub use split::Quadtree;
 pub use split::{Block, Blocks, SplitOptions, split};
 pub use value::Value;
 
+/// Outlines, summaries and thresholds. They serve the command, and are not part of the stable API.
+#[doc(hidden)]
+pub mod unstable {
+    pub use crate::measure::{Outline, Ring, Summary, THRESHOLD_NODATA, threshold};
+}
+
 /// Results as named columns. It serves the command and Python, and is not part of the stable API.
 #[doc(hidden)]
 pub mod table {

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
+use omino::unstable::Outline;
 use omino::{LabelOptions, Labels};
-use omino_io::{Marking, Outline, Picture, Raster};
+use omino_io::{Marking, Picture, Raster};
 
 use crate::background::{Wrapping, background};
 use crate::draw::Drawing;
@@ -70,15 +71,12 @@ impl Label {
         let options = self.options(&mut raster)?;
         let is_drawn = !writing.json && Drawing::may_fit(&raster);
         let needs_labels = is_drawn || writing.wants_files() || writing.wants_outlines();
-        let grid = raster.grid()?;
-        let labels = if needs_labels { Some(omino::label(&grid, &options)?) } else { None };
-        let measures = match &labels {
-            Some(labels) => labels.measure()?,
-            None => omino::measure(&grid, &options)?,
-        };
+        let labels = omino::label(&raster.grid()?, &options)?;
         let ground = self.reading.ground(&raster);
+        let regions = Regions::new(&labels, &raster, &ground)?;
         self.running.notes().relay(ground.area_note());
-        let regions = Regions { measures: &measures, raster: &raster, ground };
+        // Labels that no file or drawing needs are freed at once.
+        let labels = needs_labels.then_some(labels);
 
         self.writing.save_table(&regions.columns(), regions.rows())?;
         let image = match labels {

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use omino_io::{Ground, Picture, Raster, Summary};
+use omino::unstable::Summary;
+use omino_io::{Ground, Picture, Raster};
 use serde_json::{Value as Json, json};
 
 use crate::draw::Drawing;
@@ -40,7 +41,7 @@ impl Show {
     pub fn run(self) -> Result<()> {
         self.writing.prepare_to_edit(&self.grid, &self.reading)?;
         let raster = self.reading.read(&self.grid, &self.running)?;
-        let summary = Summary::of(&raster);
+        let summary = Summary::of(&raster.grid()?);
         let ground = self.reading.ground(&raster);
         self.writing.save(&raster, self.running.notes())?;
         let name = self.grid.file_name().unwrap_or_default().to_string_lossy();

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::Args;
+use omino::unstable::Outline;
 use omino::{Block, Blocks, SplitOptions, Value};
-use omino_io::{Marking, Outline, Picture, Raster, parse_number};
+use omino_io::{Marking, Picture, Raster, parse_number};
 use serde_json::Value as Json;
 
 use crate::draw::Drawing;
@@ -104,6 +105,7 @@ impl Split {
     }
 }
 
+/// A block's row. The core's table of blocks would hold them all at once, and there may be one for each cell.
 fn fields(raster: &Raster, block: &Block) -> Vec<Json> {
     let places = [block.row, block.col, block.height, block.width].map(Json::from);
     let extremes = [block.min, block.max].map(|value| value.map(|value| json_cell(raster, value)).into());

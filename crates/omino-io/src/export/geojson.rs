@@ -5,10 +5,10 @@
 
 use std::io::{self, Write};
 
+use omino::unstable::{Outline, Ring};
 use serde_json::{Value as Json, json};
 
-use super::outline::Ring;
-use crate::{Crs, Georef, Note, Outline, Output, Result, write_atomically};
+use crate::{Crs, Georef, Note, Output, Result, write_atomically};
 
 /// Without georeferencing, x is the column and y is the row.
 const CELLS: Georef = Georef { transform: [0.0, 1.0, 0.0, 0.0, 0.0, 1.0], crs: None };

@@ -2,10 +2,10 @@
 
 mod csv;
 mod geojson;
-mod outline;
+
 mod picture;
 
 pub use csv::write_table;
 pub use geojson::write_geojson;
-pub use outline::Outline;
+
 pub use picture::{Marking, Picture};

@@ -3,22 +3,19 @@
 //! - `cells`: an array whose type is known at run time; `dtype`: the same as plain bytes
 //! - `symbols`: the legend of a grid of symbols; `number`: a number from its text
 //! - `form`: how the grid was stored
-//! - `summary` and `threshold`: operations that take a raster's nodata into account
 
 pub(crate) mod cells;
 pub(crate) mod dtype;
 mod form;
 pub(crate) mod number;
-mod summary;
 mod symbols;
-mod threshold;
 
 pub use cells::Cells;
 pub use form::{Form, NestedForm, TextForm};
 use ndarray::ArrayD;
 pub use number::parse_number;
+use omino::unstable::{THRESHOLD_NODATA, threshold};
 use omino::{Grid, Value};
-pub use summary::Summary;
 pub use symbols::Symbols;
 
 use self::cells::{Span, with_narrowest};
@@ -84,6 +81,26 @@ impl Raster {
         let value = self.cells.get(index)?;
         let missing = self.missing.as_ref().is_some_and(|missing| missing[index]);
         (!missing && !value.is_nan() && Some(value) != self.stored_nodata()).then_some(value)
+    }
+
+    /// A `uint8` mask on the same map: 1 at cells strictly above `above` and strictly below `below`, else 0.
+    ///
+    /// Nodata stays nodata, as the value 255. Fails on symbols.
+    pub fn threshold(&self, above: Option<Value>, below: Option<Value>) -> Result<Self> {
+        if let Some(symbols) = &self.symbols {
+            let cause = format!("a threshold needs numbers, but the grid has symbols: {symbols}");
+            return Err(Error::invalid_option(cause));
+        }
+        let mask = threshold(&self.grid()?, above, below)?;
+        let has_nodata = mask.iter().any(|&cell| cell == THRESHOLD_NODATA);
+        Ok(Self {
+            nodata: has_nodata.then_some(THRESHOLD_NODATA.into()),
+            missing: self.missing.clone(),
+            georef: self.georef.clone(),
+            form: self.form.clone(),
+            notes: self.notes.clone(),
+            ..Self::new(mask)
+        })
     }
 
     /// The value that a user's word stands for: a number, or the code of a symbol.

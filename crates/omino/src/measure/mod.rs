@@ -6,18 +6,27 @@
 //! | `identity` | `label` and `value` |
 //! | `geometry` | `size`, `bbox`, `centroid` and `touches_border`, which are also the public [`Measures`] |
 //! | `circular` | Centroids along a wrapped axis |
+//! | `outline` | [`Outline`]: the border of a region, as polygons with holes |
+//! | `summary` | [`Summary`]: the range and the sum of a whole grid |
+//! | `threshold` | [`threshold()`]: a mask of the cells between two limits, whose regions can then be measured |
 //!
 //! A new family of properties is a file that makes its [`Column`]s, and a line in [`Table::of_measures`].
 
 pub(crate) mod circular;
 mod geometry;
 mod identity;
+mod outline;
+mod summary;
 mod table;
 #[cfg(test)]
 mod tests;
+mod threshold;
 
 pub use geometry::Measures;
+pub use outline::{Outline, Ring};
+pub use summary::Summary;
 pub use table::{Column, Entry, Table, Values};
+pub use threshold::{THRESHOLD_NODATA, threshold};
 
 use crate::cell::Numbers;
 use crate::label::{LabelOptions, Labels, label};

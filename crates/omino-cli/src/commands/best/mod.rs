@@ -7,8 +7,9 @@ use std::str::FromStr;
 
 use anyhow::{Result, bail, ensure};
 use clap::{ArgGroup, Args};
+use omino::unstable::Outline;
 use omino::{BestOptions, Region, Shape, Symmetry};
-use omino_io::{Area, Ground, Length, Marking, Outline, Picture, Raster};
+use omino_io::{Area, Ground, Length, Marking, Picture, Raster};
 
 use self::sites::Sites;
 use crate::draw::Drawing;

@@ -6,8 +6,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::Args;
+use omino::unstable::Outline;
 use omino::{Connectivity, FillOptions, Grid, Holes, LabelOptions};
-use omino_io::{Marking, Outline, Picture, Raster, with_cells};
+use omino_io::{Marking, Picture, Raster, with_cells};
 
 use self::why::{Answer, CellIndex};
 use crate::background::{Wrapping, background};
@@ -145,7 +146,7 @@ impl Fill {
         let notes = self.running.notes();
         let ground = self.reading.ground(filled);
         notes.relay(ground.area_note());
-        let regions = Regions { measures: &labels.measure()?, raster: filled, ground };
+        let regions = Regions::new(&labels, filled, &ground)?;
         let features = || Outline::of_ids(ids.view()).map(|(_, outline)| outline).zip(regions.rows());
         self.writing.save_outlines(&regions.columns(), features, filled, notes)
     }

@@ -12,13 +12,13 @@ use std::ops::Range;
 use ndarray::ArrayView2;
 
 /// Corners of cells as `[row, col]`. The first is not repeated at the end, and the ring turns at each.
-pub(crate) type Ring = Vec<[usize; 2]>;
+pub type Ring = Vec<[usize; 2]>;
 
 /// The border of a region.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Outline {
     /// For each piece its shell, then its holes. Drawn with row 0 on top, a ring has the region on its left.
-    pub(crate) polygons: Vec<Vec<Ring>>,
+    pub polygons: Vec<Vec<Ring>>,
 }
 
 struct Run {
@@ -36,10 +36,12 @@ impl Outline {
 
     /// Of distinct cells in row-major order.
     pub fn of_cells(cells: &[[usize; 2]]) -> Self {
-        let runs = cells.chunk_by(|&[row, col], &next| next == [row, col + 1]);
-        Self::of_runs(
-            &runs.map(|run| Run { row: run[0][0], cols: run[0][1]..run[0][1] + run.len() }).collect::<Vec<_>>(),
-        )
+        let mut runs = Vec::new();
+        for run in cells.chunk_by(|&[row, col], &next| next == [row, col + 1]) {
+            let [row, start] = run[0];
+            runs.push(Run { row, cols: start..start + run.len() });
+        }
+        Self::of_runs(&runs)
     }
 
     /// Of each id but 0, in order of id. Each is traced when it is asked for.
@@ -120,7 +122,12 @@ fn pieces(runs: &[Run]) -> Vec<usize> {
     // A parent comes before its child, so it already holds its piece's number.
     let mut count = 0;
     for run in 0..runs.len() {
-        (parents[run], count) = if parents[run] == run { (count, count + 1) } else { (parents[parents[run]], count) };
+        if parents[run] == run {
+            parents[run] = count;
+            count += 1;
+        } else {
+            parents[run] = parents[parents[run]];
+        }
     }
     parents
 }
