@@ -15,11 +15,14 @@ use crate::{Output, Result, write_atomically};
 pub fn write_table<'a>(
     output: impl Into<Output<'a>>,
     columns: &[&str],
-    mut rows: impl Iterator<Item = Vec<Json>>,
+    rows: impl Iterator<Item = Vec<Json>>,
 ) -> Result<()> {
     write_atomically(output, |out| {
         write_row(out, &columns.iter().map(|&name| name.into()).collect::<Vec<_>>())?;
-        rows.try_for_each(|row| write_row(out, &row))
+        for row in rows {
+            write_row(out, &row)?;
+        }
+        Ok(())
     })
 }
 

@@ -55,7 +55,8 @@ impl<'a> Header<'a> {
             // ArcGIS writes the decimal mark of its locale, and GRASS writes `null`.
             let null = || (name == "nodata_value" && word == b"null").then_some(Value::Float(f64::NAN));
             let value = number(word).or_else(|| Notation::Comma.parse(word)).or_else(null);
-            let (Some(value), None) = (value, words.next()) else {
+            let is_alone = words.next().is_none();
+            let Some(value) = value.filter(|_| is_alone) else {
                 return Err(Error::within(text, word, format!("{name} takes one number")));
             };
             if header.get(name).is_some() {

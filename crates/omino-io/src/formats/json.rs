@@ -25,7 +25,10 @@ fn lead(text: &[u8]) -> Option<&[u8]> {
     let in_lead = |byte: &u8| byte.is_ascii_alphanumeric() || byte.is_ascii_whitespace() || b"_.=({\":".contains(byte);
     let (lead, rest) = code.split_at(code.iter().take(LONGEST_LEAD).position(|byte| !in_lead(byte))?);
     let named = lead.iter().any(u8::is_ascii_alphabetic) && matches!(lead.trim_ascii(), [.., b'=' | b'(' | b':']);
-    (rest[0] == b'[' && (named || lead.trim_ascii().is_empty())).then(|| &text[..offset(text, rest)])
+    if rest[0] != b'[' || !(named || lead.trim_ascii().is_empty()) {
+        return None;
+    }
+    Some(&text[..offset(text, rest)])
 }
 
 /// Brackets, commas and words, from the first bracket to the one that closes it.

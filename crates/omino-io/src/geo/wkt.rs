@@ -72,7 +72,8 @@ mod tests {
 
     #[test]
     fn the_unit_of_heights_is_not_that_of_the_map() {
-        let (map, heights) = (r#"PROJCS["a]",UNIT["Foot",0.3048]]"#, r#"VERTCS["b",VDATUM["c"],UNIT["Meter",1.0]]"#);
+        let map = r#"PROJCS["a]",UNIT["Foot",0.3048]]"#;
+        let heights = r#"VERTCS["b",VDATUM["c"],UNIT["Meter",1.0]]"#;
         for text in [format!("{map},{heights}"), format!(r#"COMPD_CS["both",{map},{heights}]"#)] {
             assert_eq!(Node::parse(&text).unwrap().unit(), Some(MapUnit::Metres(0.3048)));
         }

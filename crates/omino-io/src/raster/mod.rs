@@ -130,7 +130,7 @@ impl Raster {
             |cells: &Cells| Error::invalid_option(format!("{} does not fit {} cells", quoted(word), cells.type_name()));
         if let Some(value) = self.value_of(word)? {
             if self.cells.stored(value).is_none() {
-                let widened = self.form.is_text().then(|| self.cells.widened_for(value)).flatten();
+                let widened = if self.form.is_text() { self.cells.widened_for(value) } else { None };
                 self.cells = widened.ok_or_else(|| no_room(&self.cells))?;
             }
             return Ok(value);

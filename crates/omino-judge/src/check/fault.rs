@@ -33,8 +33,10 @@ impl Fault {
         let expected = problem.solve(input.as_bytes())?.output;
         let start = Instant::now();
         let run = solution(&input)?;
-        let right = run.end == End::Finished && judged_lines(&run.stdout).eq(judged_lines(&expected));
-        Ok((!right).then(|| Self { passed, input, expected, run, problem, case, took: start.elapsed() }))
+        if run.end == End::Finished && judged_lines(&run.stdout).eq(judged_lines(&expected)) {
+            return Ok(None);
+        }
+        Ok(Some(Self { passed, input, expected, run, problem, case, took: start.elapsed() }))
     }
 
     /// What the input was before any shrinking, such as `sample 2`.
