@@ -168,6 +168,15 @@ fn a_few_characters_are_enough_to_find_a_code_page() {
 }
 
 #[test]
+fn one_word_in_a_large_grid_gives_its_code_page() {
+    for (encoding, word) in [(encoding_rs::EUC_KR, "숲"), (encoding_rs::WINDOWS_1252, "forêt")] {
+        let text = format!("{}{word},oak\n{}", "oak,elm\n".repeat(333), "oak,elm\n".repeat(3000));
+        let raster = read_bytes(&encoding.encode(&text).0, &ReadOptions::default()).unwrap();
+        assert_eq!(raster.symbols.unwrap().names().iter().filter(|name| *name == word).count(), 1, "{word}");
+    }
+}
+
+#[test]
 fn a_grid_prints_back_in_its_own_form() {
     let forms = [
         "1,5;2\r\n-0,25;4\r\n",
