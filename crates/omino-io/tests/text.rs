@@ -168,11 +168,13 @@ fn a_few_characters_are_enough_to_find_a_code_page() {
 }
 
 #[test]
-fn one_word_in_a_large_grid_gives_its_code_page() {
-    for (encoding, word) in [(encoding_rs::EUC_KR, "숲"), (encoding_rs::WINDOWS_1252, "forêt")] {
-        let text = format!("{}{word},oak\n{}", "oak,elm\n".repeat(333), "oak,elm\n".repeat(3000));
+fn a_title_in_a_guessed_code_page_costs_no_cell() {
+    for (encoding, title) in [(encoding_rs::EUC_KR, "토양 적합도"), (encoding_rs::WINDOWS_1252, "Höhe über dem Meer")]
+    {
+        let text = format!("{title}\n{}", "10,2,3\n".repeat(3000));
         let raster = read_bytes(&encoding.encode(&text).0, &ReadOptions::default()).unwrap();
-        assert_eq!(raster.symbols.unwrap().names().iter().filter(|name| *name == word).count(), 1, "{word}");
+        assert_eq!(raster.shape(), [3000, 3]);
+        assert_eq!(raster.notes[0].hint, Some(Hint::OtherEncoding));
     }
 }
 

@@ -74,23 +74,8 @@ fn guess(bytes: &[u8]) -> &'static Encoding {
         threshold: f32::MAX.into(),
         ..NormalizerSettings::default()
     };
-    let matches = charset_normalizer_rs::from_bytes(&non_ascii_words(bytes), Some(settings)).unwrap_or_default();
+    let matches = charset_normalizer_rs::from_bytes(bytes, Some(settings)).unwrap_or_default();
     matches.get_best().and_then(|best| Encoding::for_label(best.encoding().as_bytes())).unwrap_or(UTF_8)
-}
-
-/// The words that bear on the code page. The detector samples what it is given, and among a grid's numbers it would
-/// miss them.
-fn non_ascii_words(bytes: &[u8]) -> Vec<u8> {
-    // None of these bytes continues a character in any of the code pages.
-    let is_separator = |&byte: &u8| byte < b'0' || byte == b';';
-    let mut words = Vec::new();
-    for word in bytes.split(is_separator).filter(|word| !word.is_ascii()) {
-        if !words.is_empty() {
-            words.push(b' ');
-        }
-        words.extend_from_slice(word);
-    }
-    words
 }
 
 /// An encoding by its web label or its Windows name.
