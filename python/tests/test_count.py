@@ -55,7 +55,8 @@ def test_every_answer_equals_brute_force(sizes, data, grid, at_least, at_most, c
     assert list(omino.count_by_size(grid, **options).items()) == sorted(Counter(map(len, sets)).items())
     assert Counter(map(as_set, omino.list_regions(grid, **options))) == Counter(sets)
 
-    holding, inclusion = Counter(itertools.chain(*sets)), omino.inclusion_counts(grid, **options)
+    holding = Counter(itertools.chain(*sets))
+    inclusion = omino.inclusion_counts(grid, **options)
     assert (inclusion.dtype, inclusion.shape) == (np.uint64, grid.shape)
     assert inclusion.ravel().tolist() == [holding[cell] for cell in np.ndindex(grid.shape)]
 
@@ -99,7 +100,7 @@ def test_only_a_seed_repeats_a_sample():
 
 def test_counts_outgrow_every_machine_integer():
     # The recurrence for ladders: sets that reach the last rung hold one of its cells, or both.
-    one, both, total = 0, 0, 0
+    one = both = total = 0
     for _ in range(300):
         one, both = one + 2 * both + 2, one + both + 1
         total += one + both

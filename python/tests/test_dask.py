@@ -34,7 +34,8 @@ def cut(data, grid):
 
 def require_same_regions(grid, chunked, **options):
     (labels, count), table = dask.compute(omino.dask.label(chunked, **options), omino.dask.measure(chunked, **options))
-    expected, expected_table = omino.label(grid, **options), omino.measure(grid, **options)
+    expected = omino.label(grid, **options)
+    expected_table = omino.measure(grid, **options)
     assert_array_equal(labels, expected[0], strict=True)
     assert (count, list(table)) == (expected[1], list(expected_table))
     for name, column in table.items():
@@ -42,7 +43,8 @@ def require_same_regions(grid, chunked, **options):
 
 
 def require_same_filling(grid, chunked, **options):
-    filled, expected = omino.dask.fill(chunked, **options).compute(), omino.fill(grid, **options)
+    filled = omino.dask.fill(chunked, **options).compute()
+    expected = omino.fill(grid, **options)
     assert_array_equal(np.ma.getdata(filled), np.ma.getdata(expected))
     assert_array_equal(np.ma.getmaskarray(filled), np.ma.getmaskarray(expected))
     assert filled.dtype == expected.dtype
@@ -53,7 +55,8 @@ def require_same_filling(grid, chunked, **options):
 def test_regions_equal_those_in_memory(connectivity, data, options, binary, background):
     ndim = NEIGHBOURHOODS[connectivity][0]
     values = grids("i2", values=(0, 0, 2, -3), ndim=ndim, side=7)
-    grid, wrap = data.draw(values | masked(values)), data.draw(wraps(ndim))
+    grid = data.draw(values | masked(values))
+    wrap = data.draw(wraps(ndim))
     options = {**options, "binary": binary, "background": background, "wrap": wrap, "connectivity": connectivity}
     require_same_regions(grid, cut(data, grid), **options)
 
@@ -63,7 +66,8 @@ def test_regions_equal_those_in_memory(connectivity, data, options, binary, back
 def test_filling_equals_that_in_memory(connectivity, data, value, per_slice, most):
     ndim = NEIGHBOURHOODS[connectivity][0]
     values = grids("i2", values=(0, 4, 4, -1, 4 if value is None else 5), ndim=ndim, side=8)
-    grid, wrap = data.draw(values | masked(values)), data.draw(wraps(ndim))
+    grid = data.draw(values | masked(values))
+    wrap = data.draw(wraps(ndim))
     options = {"value": value, "per_slice": per_slice, "max_size": most, "wrap": wrap, "connectivity": connectivity}
     require_same_filling(grid, cut(data, grid), nodata=-1, **options)
 

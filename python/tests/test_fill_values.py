@@ -17,13 +17,15 @@ NESTED = ["#######", "#.....#", "#.ooo.#", "#.o.o.#", "#.ooo.#", "#.....#", "###
 
 
 def naive_fill(grid, reach, wrap=(), nodata=None, value=None, max_size=None):
-    valid, passable = grid != nodata, (grid == 0) | (grid == nodata)
+    valid = grid != nodata
+    passable = (grid == 0) | (grid == nodata)
     walls = {value: ~passable} if value else {wall: grid == wall for wall in np.unique(grid[~passable])}
     fillable = grid == 0
     for piece in regions(passable, reach, wrap) if max_size else ():
         if (piece & valid).sum() > max_size:
             fillable &= ~piece
-    filled, least = grid.copy(), np.full(grid.shape, np.inf)
+    filled = grid.copy()
+    least = np.full(grid.shape, np.inf)
     for wall, cells in walls.items():
         for inside in regions(~cells, reach, wrap):
             if not touches_border(inside, wrap):

@@ -69,7 +69,9 @@ def test_options_equal_the_naive_twin(connectivity, data, binary, drop_border, n
     ndim, reach = NEIGHBOURHOODS[connectivity]
     grid = data.draw(masked(grids("i2", values=(0, 0, 1, 2, 3), ndim=ndim, side=12 if ndim == 2 else 6)))
     grid = np.ma.MaskedArray(data.draw(orders)(grid.data), grid.mask)
-    wrap, least, most = data.draw(wraps(ndim)), data.draw(st.integers(1, 3)), data.draw(st.sampled_from([3, 5, 999]))
+    wrap = data.draw(wraps(ndim))
+    least = data.draw(st.integers(1, 3))
+    most = data.draw(st.sampled_from([3, 5, 999]))
     members = ~grid.mask & (grid.data != 0) & (grid.data != nodata)
     kept = [
         region

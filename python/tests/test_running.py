@@ -18,7 +18,8 @@ def python(*arguments, **options):
 
 
 def answers(_=None):
-    blocks, region = omino.split(LARGE, threads=2), omino.best(LARGE, shape="T", threads=2)
+    blocks = omino.split(LARGE, threads=2)
+    region = omino.best(LARGE, shape="T", threads=2)
     return int(omino.fill(LARGE, threads=2).sum()), len(blocks), region.sum, omino.count(LARGE[:9, :9], 5, threads=2)
 
 

@@ -12,7 +12,8 @@ from strategies import every_dtype, forms, grids, masked
 
 def naive_rows(grid, base, tolerance):
     def cut(row, col, side):
-        cells, gaps = values[row : row + side, col : col + side], mask[row : row + side, col : col + side]
+        cells = values[row : row + side, col : col + side]
+        gaps = mask[row : row + side, col : col + side]
         if not cells.size:
             return
         if gaps.all():
@@ -24,7 +25,8 @@ def naive_rows(grid, base, tolerance):
             for down, right in np.ndindex(base, base):
                 yield from cut(row + down * step, col + right * step, step)
 
-    values, mask = np.asarray(grid).astype(int), np.ma.getmaskarray(grid)
+    values = np.asarray(grid).astype(int)
+    mask = np.ma.getmaskarray(grid)
     return list(cut(0, 0, next(base**power for power in range(99) if base**power >= max(grid.shape))))
 
 
@@ -36,7 +38,8 @@ def test_equals_brute_force(dtype, data, base, tolerance):
     for grid in [cells] if np.ma.isMA(cells) else forms(cells):
         rows = naive_rows(grid, base, tolerance)
         blocks = omino.split(grid, base, tolerance=tolerance)
-        table, numbers = blocks.table(), blocks.numbers()
+        table = blocks.table()
+        numbers = blocks.numbers()
         assert len(blocks) == len(rows)
         assert list(zip(*(column.tolist() for column in list(table.values())[:6]), strict=True)) == rows
         assert table["min"].dtype == grid.dtype
@@ -75,3 +78,9 @@ def test_a_changed_grid_is_noticed():
     grid[0, 0] = -1
     with pytest.raises(RuntimeError, match="has changed"):
         blocks.table()
+
+
+def test_the_grid_is_cut_once_for_all_results(monkeypatch):
+    blocks = omino.split(np.eye(2))
+    monkeypatch.delattr("omino._native.split")
+    assert (blocks.counts, blocks.table()["row"].size, blocks.numbers().max()) == ({0: 2, 1: 2}, 4, 4)

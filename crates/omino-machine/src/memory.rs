@@ -12,6 +12,8 @@ use ndarray::{Array1, ArrayD, Axis, Slice};
 const HUGE_PAGE: usize = 2 << 20;
 /// From this size on, clearing one huge page is quicker than faulting in small ones.
 const LARGE: usize = 256 << 10;
+/// The available memory, where the system does not say.
+const ASSUMED_MEMORY: u64 = 8 << 30;
 
 /// The system refused an allocation of this many bytes.
 #[derive(Clone, Copy, Debug)]
@@ -101,7 +103,8 @@ fn with_slack(bytes: usize) -> usize {
 /// Asks for huge pages, and returns the index of the first item on one.
 #[allow(unsafe_code)]
 fn advise_huge_pages<T>(items: &mut [T]) -> usize {
-    let start = items.as_ptr().addr().wrapping_neg() % HUGE_PAGE / size_of::<T>();
+    let address = items.as_ptr().addr();
+    let start = (address.next_multiple_of(HUGE_PAGE) - address) / size_of::<T>();
     #[cfg(target_os = "linux")]
     {
         let pages = &mut items[start..];
@@ -124,7 +127,7 @@ pub fn available_memory() -> u64 {
         number_after("/sys/fs/cgroup/memory.max", ""),
         number_after("/proc/self/limits", "Max address space").map(|bytes| bytes.saturating_sub(mapped)),
     ];
-    limits.into_iter().flatten().min().unwrap_or(8 << 30)
+    limits.into_iter().flatten().min().unwrap_or(ASSUMED_MEMORY)
 }
 
 #[cfg(test)]

@@ -39,8 +39,10 @@ impl Level {
     pub fn best() -> Self {
         static BEST: OnceLock<Level> = OnceLock::new();
         *BEST.get_or_init(|| {
-            let (levels, wanted) = (Self::all(), std::env::var("OMINO_SIMD").unwrap_or_default());
-            *levels.iter().find(|level| level.name() == wanted).unwrap_or(&levels[levels.len() - 1])
+            let levels = Self::all();
+            let fastest = levels[levels.len() - 1];
+            let wanted = std::env::var("OMINO_SIMD").unwrap_or_default();
+            levels.into_iter().find(|level| level.name() == wanted).unwrap_or(fastest)
         })
     }
 

@@ -8,6 +8,8 @@ use std::time::Duration;
 
 use crate::placement::Home;
 
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
+
 /// How many threads this process can run at once.
 pub fn cores() -> usize {
     static CORES: OnceLock<usize> = OnceLock::new();
@@ -42,28 +44,45 @@ pub fn parallel_polling<T: Send, R: Send>(
     work: impl Fn(T) -> R + Sync,
     poll: impl Fn(),
 ) -> Vec<R> {
-    let slots: Vec<_> = tasks.into_iter().map(|task| Mutex::new((Some(task), None))).collect();
+    struct Slot<T, R> {
+        task: Option<T>,
+        result: Option<R>,
+    }
+    let slots: Vec<_> = tasks.into_iter().map(|task| Mutex::new(Slot { task: Some(task), result: None })).collect();
     let run = |index: usize| {
         let mut slot = slots[index].lock().unwrap_or_else(PoisonError::into_inner);
-        slot.1 = slot.0.take().map(&work);
+        slot.result = slot.task.take().map(&work);
     };
     run_each(threads, slots.len(), &run, &poll);
-    slots.into_iter().filter_map(|slot| slot.into_inner().ok()?.1).collect()
+    slots.into_iter().filter_map(|slot| slot.into_inner().ok()?.result).collect()
 }
 
 /// Not generic, so that the threading is compiled once.
 #[allow(unsafe_code)]
 fn run_each(threads: usize, tasks: usize, run: &(dyn Fn(usize) + Sync), poll: &dyn Fn()) {
     if threads.min(tasks) <= 1 {
-        return (0..tasks).for_each(run);
+        for task in 0..tasks {
+            run(task);
+        }
+        return;
     }
-    let (next, ended, caller) = (AtomicUsize::new(0), AtomicUsize::new(0), thread::current());
+    let next_task = AtomicUsize::new(0);
     let drain = || {
-        std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|&task| task < tasks).for_each(run);
+        loop {
+            let task = next_task.fetch_add(1, Ordering::Relaxed);
+            if task >= tasks {
+                break;
+            }
+            run(task);
+        }
     };
+    let ended = AtomicUsize::new(0);
+    let caller = thread::current();
     let home = Home::of_this_thread();
     let help = || {
-        home.iter().for_each(Home::leave);
+        if let Some(home) = &home {
+            home.leave();
+        }
         drain();
         ended.fetch_add(1, Ordering::Release);
         caller.unpark();
@@ -75,13 +94,16 @@ fn run_each(threads: usize, tasks: usize, run: &(dyn Fn(usize) + Sync), poll: &d
         let helper = unsafe { thread::Builder::new().spawn_unchecked(help) };
         // If the system refuses a thread, the others do its share.
         let Ok(helper) = helper else { break };
-        home.iter().for_each(|home| home.send_away(&helper));
+        if let Some(home) = &home {
+            home.send_away(&helper);
+        }
         helpers.0.push(helper);
     }
     drain();
+    // A helper that panics is finished without having counted itself.
     while ended.load(Ordering::Acquire) < helpers.0.len() && !helpers.0.iter().all(JoinHandle::is_finished) {
         poll();
-        thread::park_timeout(Duration::from_millis(20));
+        thread::park_timeout(POLL_INTERVAL);
     }
 }
 
@@ -90,8 +112,15 @@ struct Helpers(Vec<JoinHandle<()>>);
 
 impl Drop for Helpers {
     fn drop(&mut self) {
-        let panics: Vec<_> = self.0.drain(..).filter_map(|helper| helper.join().err()).collect();
-        if let Some(panic) = panics.into_iter().next().filter(|_| !thread::panicking()) {
+        let mut first_panic = None;
+        for helper in self.0.drain(..) {
+            if let Err(panic) = helper.join() {
+                first_panic.get_or_insert(panic);
+            }
+        }
+        if let Some(panic) = first_panic
+            && !thread::panicking()
+        {
             std::panic::resume_unwind(panic);
         }
     }

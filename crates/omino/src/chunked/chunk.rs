@@ -197,7 +197,9 @@ impl<'a> Chunk<'a> {
         }
     }
 
-    /// The chunk's labels, if the grid has fewer than 2^32 regions. `share` is its own of the [`Numbering`](super::Numbering).
+    /// The chunk's labels, if the grid has fewer than 2^32 regions.
+    ///
+    /// `share` is the chunk's part of the [`Numbering`](super::Numbering).
     pub fn narrow_labels(&self, share: &[u64]) -> Result<ArrayD<u32>> {
         let labels: Vec<u32> = self.labels(share)?.into_iter().map(|label| label as u32).collect();
         self.image(|out| self.components.paint(Some(&labels), out, |label| label))

@@ -91,8 +91,14 @@ fn nested_and_crossing_rings_go_to_the_innermost() {
             let [top, left] = [(); 2].map(|()| rng.usize(..6));
             let [bottom, right] = [(); 2].map(|()| rng.usize(8..14));
             let value = rng.i16(1..6);
-            (top..=bottom).for_each(|row| [cells[[row, left]], cells[[row, right]]] = [value; 2]);
-            (left..=right).for_each(|col| [cells[[top, col]], cells[[bottom, col]]] = [value; 2]);
+            for row in top..=bottom {
+                cells[[row, left]] = value;
+                cells[[row, right]] = value;
+            }
+            for col in left..=right {
+                cells[[top, col]] = value;
+                cells[[bottom, col]] = value;
+            }
         }
         check(&cells.into_dyn(), &FillOptions::new().connectivity(pick(rng, &CONNECTIVITIES)));
     });

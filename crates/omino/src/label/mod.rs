@@ -62,7 +62,7 @@ impl Labels {
         self.count.into()
     }
 
-    /// Writes each cell's label to `out`, and 0 for the rest. Fails first unless `out` is of integers that can hold them.
+    /// Writes each cell's label to `out`, and 0 for the rest. Fails first unless `out` has wide enough integers.
     pub fn paint<T: Cell, D: Dimension>(&self, out: &mut ArrayRef<T, D>) -> Result<()> {
         require!(!T::Number::IS_FLOAT && T::NAME != bool::NAME, "labels need an array of integers, got {}", T::NAME);
         require!(T::from_value(self.count.into()).is_some(), "{} is too narrow for {} labels", T::NAME, self.count);
@@ -120,8 +120,9 @@ impl Labels {
             // A label is the rank of its first cell among them all, which needs no sorting.
             dispatch!(self.components.control.level(), _simd => {
                 let ranks = Ranks::new(layout.len(), kept.clone().map(|(_, first)| first))?;
+                let rank_of = ranks.lookup();
                 for (component, first) in kept {
-                    numbers[component] = ranks.rank(first);
+                    numbers[component] = rank_of(first);
                 }
                 self.count = ranks.count();
                 Result::<()>::Ok(())

@@ -42,11 +42,14 @@ impl Ranks {
         self.count
     }
 
-    /// A member's place in ascending order, from 1.
+    /// A function from a member to its place in ascending order, from 1.
     #[inline(always)]
-    pub fn rank(&self, member: u64) -> u32 {
-        let word = self.words[(member / WORD) as usize];
-        let up_to_member = word.members << (WORD - 1 - member % WORD);
-        word.before + up_to_member.count_ones()
+    pub fn lookup(&self) -> impl Fn(u64) -> u32 {
+        let words = &self.words[..];
+        move |member| {
+            let word = words[(member / WORD) as usize];
+            let up_to_member = word.members << (WORD - 1 - member % WORD);
+            word.before + up_to_member.count_ones()
+        }
     }
 }

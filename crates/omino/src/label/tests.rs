@@ -46,7 +46,9 @@ fn labels_equal_flooding() {
         let regions = naive(&cells, &options);
         let mut expected = ArrayD::zeros(cells.shape());
         for ((region, _), label) in regions.iter().zip(1u32..) {
-            region.iter().for_each(|cell| expected[&cell[..]] = label);
+            for cell in region {
+                expected[&cell[..]] = label;
+            }
         }
         let floats = cells.mapv(f64::from);
         for (index, control) in controls().into_iter().enumerate() {

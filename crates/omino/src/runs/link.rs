@@ -3,8 +3,8 @@
 //! The start bits of two rows cut them into segments, in each of which only one pair of runs can touch. One addition
 //! picks the first contact of every segment, so each pair is reported once however long it runs side by side.
 //!
-//! With diagonal neighbours, a run of a mask also bridges each one-cell gap that has a cell above or below it, since its
-//! two sides are joined anyway. That makes a checkerboard one run a row.
+//! With diagonal neighbours, a run of a mask also bridges each one-cell gap that has a cell above or below it, since
+//! its two sides are joined anyway. That makes a checkerboard one run a row.
 
 use super::forest::Forest;
 use super::keys::Keys;

@@ -3,7 +3,7 @@
 //! A run's id is the rank of its first bit among the start bits, so no list of runs is kept. Each thread takes a `band`
 //! of rows, joins the runs that touch (`link`), and gives each set a provisional label. The sets that meet across bands
 //! are then joined (`seams`) into `components`, whose final labels follow their first cells in memory order. From there
-//! `select` makes a bit plane, `paint` a label image, and `summary` any figure about each component, such as its `extent`.
+//! `select` makes a bit plane, `paint` a label image, and `summary` any figure about each, such as its `extent`.
 //!
 //! The cost is near linear in words plus runs. Memory is two bits a cell, and four bytes a run and a provisional label.
 

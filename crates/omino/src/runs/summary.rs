@@ -26,7 +26,7 @@ impl Run {
 }
 
 impl Components {
-    /// A summary for each label, from 0. Each starts as zeros and gets its runs by `add`, or other summaries by `merge`.
+    /// A summary for each label, from 0. Each starts as zeros, and takes runs by `add` and summaries by `merge`.
     pub fn summarise<S: Pod + Send>(
         &self,
         add: impl Fn(&mut S, Run) + Sync,
@@ -41,8 +41,8 @@ impl Components {
         })
     }
 
-    /// As [`summarise`](Self::summarise), but `add` gets places, and may get only those of the corners: the cells that
-    /// have no cell of their component just before them on any axis. The first cell in any order of axes is one.
+    /// As [`summarise`](Self::summarise), but `add` gets the places of only some cells. Among them is every cell that
+    /// has none of its component just before it on any axis, and so the first cell in any order of the axes.
     pub(super) fn summarise_corners<S: Pod + Send>(
         &self,
         add: impl Fn(&mut S, [usize; 3]) + Sync,

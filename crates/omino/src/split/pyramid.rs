@@ -1,7 +1,7 @@
 //! Classifies every aligned square of every side, from the cells up.
 //!
 //! Each square's least and greatest value is reduced from `base` rows of the level below: first down the columns, then
-//! along the row. A strip of rows goes up several levels while it is in the cache, and only the squares' states are kept.
+//! along the row. A strip of rows goes up several levels while it is in the cache, and only the states are kept.
 //! If a square is uniform so are its children, so the number of blocks needs no list: each uniform square replaces its
 //! children. Levels shrink geometrically, so the cost is one pass over the cells.
 
