@@ -2,6 +2,10 @@
 //!
 //! Linux may queue a new thread behind its busy parent for milliseconds while another core idles, which is longer than
 //! many calls take. Forbidding that core for a moment moves the thread at once, and leaves it free to run anywhere.
+//!
+//! Measured against `thread::scope` with `label` and `fill` calls of 1 to 20 ms, on two cores of an AMD EPYC virtual
+//! machine. When the caller had just slept, as it does to wait for input, calls took 5% to 12% longer without this as
+//! a geometric mean, and up to 43%. When it had been busy, they took about 1% less.
 
 pub use system::Home;
 
@@ -39,6 +43,7 @@ mod system {
             }
         }
 
+        /// Moves a thread that may not have run yet.
         pub fn send_away(&self, thread: &JoinHandle<()>) {
             // SAFETY: the id is valid until the handle is joined or dropped.
             unsafe { self.move_off(thread.as_pthread_t() as libc::pthread_t) };
