@@ -9,7 +9,7 @@ use std::io::{self, Write};
 use anyhow::Result;
 use omino::Labels;
 use omino::ndarray::{Array1, ArrayView1, Axis};
-use omino::table::{Column, Entry, Table};
+use omino::unstable::{Column, Entry, Table};
 use omino_io::{Ground, Raster};
 use serde_json::Value as Json;
 use unicode_width::UnicodeWidthStr;

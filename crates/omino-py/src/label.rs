@@ -2,7 +2,7 @@
 
 use numpy::PyUntypedArray;
 use omino::LabelOptions;
-use omino::table::Table;
+use omino::unstable::Table;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 

@@ -30,7 +30,7 @@ pub fn split(input: Input, options: Options) -> PyResult<Quadtree> {
 /// Each method takes the grid that was split.
 #[pyclass(frozen, module = "omino._native")]
 pub struct Quadtree {
-    quadtree: omino::Quadtree,
+    quadtree: omino::unstable::Quadtree,
     /// The number of blocks.
     #[pyo3(get)]
     len: u64,

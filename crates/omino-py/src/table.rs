@@ -2,7 +2,7 @@
 
 use numpy::ndarray::{Array2, Axis};
 use numpy::{Element, IntoPyArray, PyArray1, dtype};
-use omino::table::{Numbers, Table, Values};
+use omino::unstable::{Numbers, Table, Values};
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;

@@ -51,20 +51,13 @@ pub use label::{LabelOptions, Labels, label};
 pub use measure::{Measures, measure};
 pub use ndarray;
 pub use shape::{Polyominoes, Shape, Symmetry, count_shapes, shapes};
-#[doc(hidden)]
-pub use split::Quadtree;
 pub use split::{Block, Blocks, SplitOptions, split};
 pub use value::Value;
 
-/// Outlines, summaries and thresholds. They serve the command, and are not part of the stable API.
+/// What the command and Python need beyond the stable API. It may change in any release.
 #[doc(hidden)]
 pub mod unstable {
-    pub use crate::measure::{Outline, Ring, Summary, THRESHOLD_NODATA, threshold};
-}
-
-/// Results as named columns. It serves the command and Python, and is not part of the stable API.
-#[doc(hidden)]
-pub mod table {
     pub use crate::cell::Numbers;
-    pub use crate::measure::{Column, Entry, Table, Values};
+    pub use crate::measure::{Column, Entry, Outline, Ring, Summary, THRESHOLD_NODATA, Table, Values, threshold};
+    pub use crate::split::Quadtree;
 }

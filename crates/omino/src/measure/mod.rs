@@ -56,7 +56,7 @@ impl Table {
     /// cell in `values`, which is the grid that was labelled or any other of its shape.
     ///
     /// ```
-    /// use omino::table::{Column, Entry, Table};
+    /// use omino::unstable::{Column, Entry, Table};
     /// use omino::{Grid, LabelOptions, ndarray::array};
     ///
     /// let cover = array![[7, 7, 0, 0],
