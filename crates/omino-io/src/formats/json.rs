@@ -16,7 +16,8 @@ pub fn recognises(text: &[u8]) -> bool {
     lead(text).is_some()
 }
 
-/// What comes before the first bracket, if that is nothing, `name =`, `array(`, `{"name":` or the like, under any comments.
+/// What comes before the first bracket, if that is nothing, `name =`, `array(`, `{"name":` or the like,
+/// under any comments.
 fn lead(text: &[u8]) -> Option<&[u8]> {
     let mut code = text.trim_ascii_start();
     while code.starts_with(b"# ") || code.starts_with(b"//") {

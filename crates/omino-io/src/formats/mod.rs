@@ -1,8 +1,8 @@
-//! File formats. A new one is a module here, with one way in and one way out, and a row in `table`.
+//! File formats. A new one is a module here, with one way in and one way out, and a row in `registry`.
 //!
 //! - `text`, `json`, `esri`, `npy`, `png`, `tiff` and `xlsx`: the formats
 //! - `common`: what several of them need
-//! - `table`: the list of them all, which `read` and `write` consult
+//! - `registry`: the list of them all, which `read` and `write` consult
 //! - `unsupported`: the formats that are refused by name
 
 mod common;
@@ -11,7 +11,7 @@ mod json;
 mod npy;
 mod png;
 mod read;
-mod table;
+mod registry;
 mod text;
 mod tiff;
 mod unsupported;

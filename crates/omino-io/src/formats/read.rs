@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::common::channels;
-use super::table::{self, FORMATS, Format, Reader};
+use super::registry::{self, FORMATS, Format, Reader};
 use super::{json, text, unsupported};
 use crate::fs::Source;
 use crate::{Error, Form, Input, Nodata, Part, Place, Raster, ReadOptions, Result};
@@ -72,7 +72,7 @@ fn read_by_content(source: Source<'_>, options: &ReadOptions) -> Result<Recognis
         }
     }
     if let Some(name) = unsupported::name(bytes) {
-        return Err(Error::unsupported(format!("this is {name}; omino reads {}", table::names())));
+        return Err(Error::unsupported(format!("this is {name}; omino reads {}", registry::names())));
     }
     read_text(bytes, options)
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::common::Target;
 use super::read::read_bytes;
-use super::table::{Feature, Writer, writers};
+use super::registry::{Feature, Writer, writers};
 use super::{esri, json, text};
 use crate::error::by;
 use crate::{Error, Form, Note, Output, Raster, Result, TextForm, check_folder};

@@ -40,7 +40,8 @@ impl Dtype {
         Self { kind, width: with_cells!(cells, array => width(array)) }
     }
 
-    /// Checks the size, then has `fill` write the cells as native bytes, which start as zeros. Half floats become `f32`.
+    /// Checks the size, then has `fill` write the cells as native bytes, which start as zeros. Half floats
+    /// become `f32`.
     pub fn read(
         self,
         shape: &[usize],

@@ -61,13 +61,13 @@ fn labels_and_tables_equal_those_of_the_whole_grid() {
         let whole = crate::label(&Grid::new(&cells).unwrap().nodata(NODATA), &options).unwrap();
         let expected = whole.to_array::<u32>().unwrap();
         let mosaic = Mosaic::new(cells.shape(), Job::Label(options.clone())).unwrap();
-        let verdicts = mosaic.number(&borrowed(&summaries(&mosaic, &cells, &boxes).unwrap())).unwrap();
-        assert_eq!(verdicts.count, whole.count());
+        let numbering = mosaic.number(&borrowed(&summaries(&mosaic, &cells, &boxes).unwrap())).unwrap();
+        assert_eq!(numbering.count, whole.count());
         each_chunk(&mosaic, &cells, &boxes, |index, chunk| {
-            let verdict = &verdicts.labels[verdicts.starts[index]..verdicts.starts[index + 1]];
+            let share = &numbering.labels[numbering.starts[index]..numbering.starts[index + 1]];
             let expected = expected.slice_each_axis(|axis| Slice::from(boxes[index][axis.axis.0].clone()));
-            assert_eq!(chunk.narrow_labels(verdict).unwrap(), expected);
-            assert_eq!(chunk.wide_labels(verdict).unwrap(), expected.mapv(u64::from));
+            assert_eq!(chunk.narrow_labels(share).unwrap(), expected);
+            assert_eq!(chunk.wide_labels(share).unwrap(), expected.mapv(u64::from));
         });
 
         let expected = whole.measure().unwrap();
@@ -94,15 +94,15 @@ fn filling_equals_that_of_the_whole_grid() {
         let mut expected = cells.clone();
         let mosaic = Mosaic::new(cells.shape(), Job::Fill(options.clone())).unwrap();
         crate::fill(&Grid::new(&cells).unwrap().nodata(NODATA), &options).unwrap().paint(&mut expected).unwrap();
-        let verdicts = summaries(&mosaic, &cells, &boxes).and_then(|summaries| mosaic.number(&borrowed(&summaries)));
+        let numbering = summaries(&mosaic, &cells, &boxes).and_then(|summaries| mosaic.number(&borrowed(&summaries)));
         if options.value.is_none() && [5, 6].iter().all(|value| cells.iter().any(|cell| cell == value)) {
-            return assert!(verdicts.err().unwrap().to_string().contains("needs value="));
+            return assert!(numbering.err().unwrap().to_string().contains("needs value="));
         }
-        let verdicts = verdicts.unwrap();
+        let numbering = numbering.unwrap();
         let mut filled = cells.clone();
         each_chunk(&mosaic, &cells, &boxes, |index, chunk| {
             let holes =
-                chunk.holes(&verdicts.labels[verdicts.starts[index]..verdicts.starts[index + 1]], verdicts.wall);
+                chunk.holes(&numbering.labels[numbering.starts[index]..numbering.starts[index + 1]], numbering.wall);
             let mut part = filled.slice_each_axis_mut(|axis| Slice::from(boxes[index][axis.axis.0].clone()));
             holes.unwrap().paint(&mut part).unwrap();
         });

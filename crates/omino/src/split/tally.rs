@@ -73,7 +73,10 @@ impl<T: Number> Tally<T> {
         let side = pyramid.plan.side(level) as usize;
         let width = pyramid.layers[0].cols;
         let mut parents = vec![MIXED; layer.cols];
-        let [mut exposed, mut blocks, mut scratch] = [(); 3].map(|()| vec![0; layer.cols.div_ceil(WORD)]);
+        let words = layer.cols.div_ceil(WORD);
+        let mut exposed = vec![0; words];
+        let mut blocks = vec![0; words];
+        let mut scratch = vec![0; words];
         for row in rows.clone() {
             if row == rows.start || row % base == 0 {
                 let above = pyramid.layers.get(level + 1).and_then(|above| above.row(row / base));

@@ -1,4 +1,5 @@
-//! Writes Deflate strips in the machine's byte order, a page for each slice. All strips come first, then the directories.
+//! Writes Deflate strips in the machine's byte order, a page for each slice. All strips come first, then
+//! the directories.
 
 use std::io::{self, Write};
 

@@ -24,6 +24,7 @@ pub enum Rule {
     LeavingBound,
     StrongBranching,
     NodeBound,
+    GlobalBound,
     // Deletions and fixings.
     SmallIslands,
     LightCells,

@@ -22,7 +22,8 @@ pub struct Graph<const N: usize> {
     pub roots: usize,
     /// For each vertex, a bound on the regions that hold it. Empty if there are roots.
     pub vertex_bounds: Vec<i64>,
-    /// The weight that flows from each vertex to the right and downwards: see `bound::flows`. Empty without an edge cost.
+    /// The weight that flows from each vertex to the right and downwards: see `bound::flows`. Empty without
+    /// an edge cost.
     pub flows: Vec<[i64; 2]>,
     /// How many parts of the edge cost may flow.
     pub flowing_parts: i64,

@@ -40,7 +40,7 @@ pub const LEAST_WINDOW_SIDE: usize = 256;
 pub const BLOCK_SIDE: usize = 16;
 /// The thresholds tried for regions that leave those blocks, in quarters of the way from the heaviest cell left out up
 /// to the mean weight at the cutoff.
-pub const LEAVING_THRESHOLD_QUARTERS: [i64; 3] = [2, 3, 0];
+pub const LEAVING_THRESHOLD_QUARTERS: [u8; 3] = [2, 3, 0];
 /// The side of the tiles that are then searched too, as a share of the widest that a graph can hold.
 pub const TILE_SIDE_DIVISOR: usize = 2;
 
@@ -54,11 +54,11 @@ pub const FREE_VISITS: u64 = 100_000;
 pub const VISITS_PER_CLOCK_CHECK: u64 = 1 << 14;
 /// Setting up a vertex costs this share of a visit.
 pub const SETUP_WORK_DIVISOR: u64 = 4;
-/// Before its first growth, a terminal is queued as if its set held this many vertices for each of its own, and one.
+/// Before its first growth, the size of a terminal's set is taken to be this times (its vertices + 1).
 pub const FIRST_SET_FACTOR: u32 = 2;
 /// A set may outgrow the next smallest by this share before it is put back. Each return repeats its growth.
 pub const OVERGROWTH_DIVISOR: usize = 4;
-/// Its tables double as they grow, but keep room for at most this many vertices more than they need.
+/// The ascent's tables double as they grow, but keep room for at most this many vertices more than they need.
 pub const MOST_SPARE_VERTICES: usize = 1 << 16;
 /// In the effort of an ascent, a graph counts as this much larger, so that small ones never look slow.
 pub const EFFORT_EXTRA_VERTICES: usize = 10_000;
@@ -105,7 +105,8 @@ pub const WORTHWHILE_STEP_DIVISOR: f64 = 16.0;
 pub const EDGE_COST_PARTS: i64 = 8;
 /// The parts that flow at first.
 pub const FIRST_FLOWING_PARTS: i64 = 4;
-/// A side's flow moves by this many sixteenths of the difference across it. Eight would even it out; more converges faster.
+const _: () = assert!(0 <= FIRST_FLOWING_PARTS && FIRST_FLOWING_PARTS <= EDGE_COST_PARTS, "more than all cannot flow");
+/// A side's flow moves by so many sixteenths of the difference across it. Eight evens it out; more converges faster.
 pub const OVERRELAXATION_SIXTEENTHS: i64 = 13;
 /// Sweeps over an unrooted graph are as many as fit in this many vertex updates, within the limits below.
 pub const FLOW_UPDATES: usize = 20_000_000;
@@ -175,9 +176,9 @@ pub const IDLE_WORK_DIVISOR: u64 = 8;
 pub const USEFUL_WORK_FACTOR: u64 = 2;
 /// What placing a cell in a region or a tree costs, in visits of an ascent.
 pub const WORK_PER_GROWN_CELL: u64 = 3;
-/// What marking a cell of a region costs.
+/// Marking a cell of a region costs this share of a visit.
 pub const MARKING_WORK_DIVISOR: u64 = 16;
-/// What drawing a cell in annealing costs.
+/// Drawing a cell in annealing costs this share of a visit.
 pub const DRAW_WORK_DIVISOR: usize = 4;
 
 // Local search: its moves.

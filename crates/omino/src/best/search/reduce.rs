@@ -30,7 +30,7 @@ impl<'a> Reducer<'a> {
         graph.subgraph(vertices, roots, &mut self.renumbering)
     }
 
-    /// A lighter cell misses the cutoff even with all the heaviest of its area, which are given heaviest first.
+    /// The least weight at which a cell reaches the cutoff together with the heaviest others, given heaviest first.
     pub fn least_useful_weight(&self, heaviest: &[u32]) -> i64 {
         let instance = self.shared.instance;
         let others = &heaviest[..heaviest.len().min(instance.size - 1)];

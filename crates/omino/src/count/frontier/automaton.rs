@@ -3,7 +3,8 @@
 //! The frontier is a row of *slots*: the cells already decided that still have a neighbour to come. A state is which
 //! slots are occupied, and how their runs are joined behind the frontier. Those joins never cross, so `r` runs have
 //! Catalan(`r`) partitions, and a state's index is its occupancy's first index plus its partition's rank: no hashing.
-//! A transition changes ranks in a way that depends only on a few slots round the cell, so few small maps serve all states.
+//! A transition changes ranks in a way that depends only on a few slots round the cell, so few small maps
+//! serve all states.
 
 use std::ops::Range;
 

@@ -1,4 +1,5 @@
-//! Large neighbourhood search: a window of a large region as a small instance, so that a move costs what the window does.
+//! Large neighbourhood search: a window of a large region as a small instance, so that a move costs what
+//! the window does.
 //!
 //! The instance's region is the part of the large one that is connected within the window. Its *ports*, where the
 //! large region goes on outside, outweigh all else, and the rest of the large region is blocked. So any better region

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::*;
 use crate::best::search::audit::{KnownRegion, Rule};
 use crate::best::search::reduce::Reducer;
 
-const EVERY_RULE: [Rule; 17] = [
+const EVERY_RULE: [Rule; 18] = [
     Rule::Flows,
     Rule::Cardinality,
     Rule::DualAscent,
@@ -15,6 +16,7 @@ const EVERY_RULE: [Rule; 17] = [
     Rule::LeavingBound,
     Rule::StrongBranching,
     Rule::NodeBound,
+    Rule::GlobalBound,
     Rule::SmallIslands,
     Rule::LightCells,
     Rule::VertexBoundDeletion,
@@ -113,6 +115,33 @@ fn every_deduction_spares_the_optimum_in_deep_trees() {
             }
         });
     });
+}
+
+#[test]
+fn nodes_that_memory_has_no_room_for_still_count_in_the_bound() {
+    let unfinished = AtomicUsize::new(0);
+    for_seeds(200, |rng| {
+        let size = 9;
+        let cells = random_cells(rng, [12, 14]);
+        with_model(rng, &cells, size, |rng, model| {
+            let Some(optimum) = placement::place_polyominoes(model, size, Connectivity::Face) else { return };
+            let instance = Instance::new(model, size, Connectivity::Face).unwrap();
+            let audit = audit_of(model, &instance, &[optimum.cells]);
+            let shared = Shared::new(model, &instance, &audit).unwrap();
+            // With so poor an incumbent and no heuristics, only the abandoned nodes can account for the optimum.
+            let poor_score = (optimum.bound * instance.magnification) - 50 * instance.granularity;
+            shared.incumbent.offer(poor_score, &[]);
+            let queue = NodeQueue::<4>::new(&shared, 1);
+            let mut worker = Worker::new(&shared, &queue, 0).unwrap();
+            worker.local_search.switch_off();
+            let memory = Memory { most_vertices: 1 << 20, queue_bytes: 0, stack_bytes: rng.usize(..20_000) };
+            tree::push_first_nodes(&mut worker, memory.most_vertices).unwrap();
+            tree::explore(&mut worker, memory).unwrap();
+            assert!(queue.global_bound() >= optimum.bound * instance.magnification);
+            unfinished.fetch_add(usize::from(!queue.is_proven()), Ordering::Relaxed);
+        });
+    });
+    assert!(unfinished.into_inner() > 20);
 }
 
 /// A straight ridge of `size` cells that fades along its length, on a floor with a few lone peaks near its start.

@@ -100,7 +100,7 @@ fn bound_leaving_regions<const N: usize>(
         if bound < shared.cutoff() || shared.should_stop() {
             break;
         }
-        let mut threshold = ThresholdSearch::new(lowest + quarters * quarter, instance.max_weight);
+        let mut threshold = ThresholdSearch::new(lowest + i64::from(quarters) * quarter, instance.max_weight);
         if let Some(base) = worker.ascend(&rooted, &mut threshold, 1)? {
             bound = bound.min(base);
         }

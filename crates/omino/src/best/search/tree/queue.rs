@@ -11,7 +11,7 @@ use crate::best::search::shared::Shared;
 /// The bound of no region at all.
 const NO_BOUND: i64 = i64::MIN;
 
-/// Among equal bounds the newest node comes first, which dives.
+/// Among equal bounds the newest node comes first, so ties go depth first.
 struct Entry<const N: usize> {
     node: Node<N>,
     serial: u64,
@@ -153,7 +153,9 @@ impl<'a, const N: usize> NodeQueue<'a, N> {
         let unsearched = self.lock().unsearched_bound();
         let bound = unsearched.max(self.shared.cutoff() - 1);
         let granularity = self.shared.instance.granularity;
-        bound.div_euclid(granularity) * granularity
+        let bound = bound.div_euclid(granularity) * granularity;
+        self.shared.audit.check_bound(Rule::GlobalBound, |_| Some(bound));
+        bound
     }
 
     /// For the audit: the bound of a node holds for its regions.

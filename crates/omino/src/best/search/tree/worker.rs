@@ -35,8 +35,8 @@ impl<'a, const N: usize> Worker<'a, N> {
         })
     }
 
-    /// The base of one ascent at the next threshold, within so many `budgets`. If the ascent does not finish, the
-    /// threshold is raised.
+    /// Runs an ascent at the next threshold, within so many `budgets`, and returns its bound less the root's load.
+    /// If it does not finish, the threshold is raised.
     pub fn ascend(&mut self, graph: &Graph<N>, thresholds: &mut ThresholdSearch, budgets: u64) -> Result<Option<i64>> {
         self.ascent.reserve(graph.len())?;
         let budget = budgets * (params::VISITS_PER_VERTEX * graph.len() as u64 + params::FREE_VISITS);
