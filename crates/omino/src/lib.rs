@@ -37,7 +37,7 @@ mod testing;
 mod topology;
 mod value;
 
-pub use best::{BestOptions, Region, best, top};
+pub use best::{BestOptions, Region, Snapshot, Stats, Stopped, best, top};
 pub use cell::Cell;
 pub use connectivity::Connectivity;
 pub use control::{Control, Monitor, Progress};

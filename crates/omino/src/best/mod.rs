@@ -2,6 +2,7 @@
 //!
 //! | Module | Job |
 //! |---|---|
+//! | `stats` | Where a search spends its time, and how its score and bound move |
 //! | `model` | What is asked, the integer weights that engines maximise, and the score of a region |
 //! | `placement` | The engine for given shapes and the smallest sizes, which tries every position |
 //! | `search` | The engine for any size: branch and bound |
@@ -11,14 +12,17 @@ mod model;
 mod placement;
 mod search;
 mod solve;
+mod stats;
 #[cfg(test)]
 mod tests;
 
 use std::time::Duration;
 
 use model::ValidCells;
-pub use model::{BestOptions, Region};
+pub use model::{BestOptions, Region, Stopped};
+pub use stats::{Snapshot, Stats};
 
+use crate::control::Context;
 use crate::error::require;
 use crate::{Error, Grid, Result};
 
@@ -28,7 +32,8 @@ const GRACE: Duration = Duration::from_secs(1);
 /// The region with the greatest score, and a bound that no region beats.
 ///
 /// Fails with [`Error::NoRegion`] if nothing fits, and with [`Error::Invalid`] on infinite cells or a range of values
-/// too wide to search soundly.
+/// too wide to search soundly. With a [shape index](BestOptions::shape_index) even a first region can take a search:
+/// a limit or the monitor that ends it gives [`Error::Limit`] or [`Error::Cancelled`].
 ///
 /// ```
 /// use omino::{BestOptions, Grid, Value, ndarray::array};
@@ -81,10 +86,27 @@ pub fn top(grid: &Grid, count: usize, options: &BestOptions) -> Result<Vec<Regio
             }
             cells.block_around(&last.cells, options.min_distance, options.cell_sides)?;
         }
+        // Each region is chosen among fewer cells than the last, whose bound therefore still holds.
+        let known_bound = regions.last().map(|last| last.bound);
+        let solve = |context: &Context| solve::best_region(&cells, options, edge_cost, known_bound, context);
         let share = context.share(count - regions.len());
-        match solve::best_region(&cells, options, edge_cost, &share) {
-            Err(Error::NoRegion) if !regions.is_empty() => break,
-            region => regions.push(region?),
+        let mut found = solve(&share);
+        if matches!(found, Err(Error::Limit(_))) && share.should_stop() && !context.should_stop() {
+            // Without this region there are no later ones to save time for.
+            found = solve(&context);
+        }
+        match (found, regions.last_mut()) {
+            (Ok(region), _) => regions.push(region),
+            (Err(Error::NoRegion), Some(_)) => break,
+            (Err(Error::Limit(_)), Some(last)) => {
+                last.timed_out = true;
+                break;
+            }
+            (Err(Error::Cancelled), Some(_)) => {
+                regions.iter_mut().for_each(|region| region.interrupted = true);
+                break;
+            }
+            (Err(error), _) => return Err(error),
         }
     }
     Ok(regions)

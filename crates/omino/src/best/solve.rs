@@ -1,63 +1,167 @@
 //! One region: chooses the engine for a size or for shapes, runs it, and turns its weights back into scores.
 
-use super::model::{BestOptions, Form, Model, Region, Scaling, Solution, ValidCells};
+use super::model::{BestOptions, Blocks, Form, Model, Region, Scaling, Solution, Stopped, ValidCells, max_perimeter};
+use super::stats::{Phase, Recorder};
 use super::{placement, search};
 use crate::control::Context;
-use crate::{Error, Result, Value};
+use crate::{Connectivity, Error, Result, Value};
 
-pub fn best_region(cells: &ValidCells, options: &BestOptions, edge_cost: f64, context: &Context) -> Result<Region> {
-    let (scaling, solutions) = run_engine(cells, options, edge_cost, context)?;
-    let is_better = |one: Value, other: Value| if options.minimize { one < other } else { one > other };
-    let finished = solutions.iter().all(|solution| solution.finished);
-    let largest_size = solutions.iter().map(|solution| solution.cells.len()).max().unwrap_or(0);
+/// Engines aim below the asked gap by this fraction of it, since they measure it in rounded weights.
+const GAP_MARGIN: f64 = 1e-6;
 
-    let bounds = solutions.iter().map(|solution| scaling.to_score(solution.bound, solution.cells.len()));
-    let bound = bounds.reduce(|best, next| if is_better(next, best) { next } else { best }).ok_or(Error::NoRegion)?;
-    let regions = solutions.into_iter().map(|found| Region::new(cells, found.cells, edge_cost, options.minimize));
-    let best = regions.reduce(|best, next| if is_better(next.score, best.score) { next } else { best });
-    let mut region = best.ok_or(Error::NoRegion)?;
-    region.set_bound(cells, bound, options.minimize);
-
-    if finished && !region.proven {
-        // The weights were too coarse to tell. Without the cells that are too poor to matter, they are finer.
-        let score = region.score.to_f64();
-        let narrower = cells.without_poor_cells(score, largest_size, options.minimize, context.control)?;
-        return best_region(&narrower, options, edge_cost, context);
-    }
-    region.interrupted = !region.proven && context.cancelled();
-    region.timed_out = !region.proven && !region.interrupted && context.should_stop();
-    Ok(region)
-}
-
-/// The scaling that the engine used, and its best of each group of candidates.
-fn run_engine(
+/// `known_bound` is one that holds already, from a search among more cells.
+pub fn best_region(
     cells: &ValidCells,
     options: &BestOptions,
     edge_cost: f64,
+    known_bound: Option<Value>,
     context: &Context,
-) -> Result<(Scaling, Vec<Solution>)> {
-    let model_with = |headroom: f64| -> Result<Model> {
-        let scaling = Scaling::new(cells, options.minimize, edge_cost, headroom)?;
-        Ok(Model { cells, scaling, context })
-    };
-    let connectivity = options.connectivity;
-    match options.form {
-        Form::Size(size) if size > cells.rows * cells.cols => Err(Error::NoRegion),
-        Form::Size(size) if size <= placement::largest_size(connectivity, edge_cost) => {
-            let model = model_with(placement::headroom(size))?;
-            let solution = placement::place_polyominoes(&model, size, connectivity);
-            Ok((model.scaling, Vec::from_iter(solution)))
+) -> Result<Region> {
+    let stats = Recorder::new(options.stats);
+    let solver = Solver { options, context, stats: &stats };
+    let mut region = solver.solve(cells, edge_cost)?;
+    if let Some(bound) = known_bound {
+        region.tighten_bound(cells, bound, options.minimize);
+    }
+    region.stopped = solver.why_stopped(&region);
+    region.interrupted = region.stopped == Stopped::Interrupt;
+    region.timed_out = region.stopped == Stopped::Time;
+    stats.record(region.score, region.bound);
+    region.stats = stats.finish();
+    Ok(region)
+}
+
+struct Solver<'a> {
+    options: &'a BestOptions,
+    context: &'a Context<'a>,
+    stats: &'a Recorder,
+}
+
+/// An engine's best of one group of regions, with a bound on that group in the grid's units.
+struct Candidate {
+    cells: Vec<[usize; 2]>,
+    bound: Value,
+    finished: bool,
+}
+
+impl Solver<'_> {
+    fn solve(&self, cells: &ValidCells, edge_cost: f64) -> Result<Region> {
+        let minimize = self.options.minimize;
+        let candidates = self.candidates(cells, edge_cost)?;
+        let is_better = |one: Value, other: Value| if minimize { one < other } else { one > other };
+        let finished = candidates.iter().all(|candidate| candidate.finished);
+        let largest_size = candidates.iter().map(|candidate| candidate.cells.len()).max().unwrap_or(0);
+
+        let bounds = candidates.iter().map(|candidate| candidate.bound);
+        let bound = bounds.reduce(|best, next| if is_better(next, best) { next } else { best });
+        let regions = candidates.into_iter().map(|found| Region::new(cells, found.cells, edge_cost, minimize));
+        let best = regions.reduce(|best, next| if is_better(next.score, best.score) { next } else { best });
+        let (mut region, bound) = best.zip(bound).ok_or(Error::NoRegion)?;
+        region.set_bound(cells, bound, minimize);
+
+        if finished && !region.proven {
+            // The weights were too coarse to tell. Without the cells that are too poor to matter, they are finer.
+            let score = region.score.to_f64();
+            let narrower = cells.without_poor_cells(score, largest_size, minimize, self.context.control)?;
+            return self.solve(&narrower, edge_cost);
         }
-        Form::Size(size) => {
-            let model = model_with(search::headroom(cells.rows * cells.cols))?;
-            let solution = search::search(&model, size, connectivity)?;
-            Ok((model.scaling, Vec::from_iter(solution)))
-        }
-        Form::Shapes(ref shapes) => {
-            let sides = [cells.rows, cells.cols];
-            let masks: Vec<_> = shapes.iter().flat_map(|shape| shape.copies(options.symmetry, sides)).collect();
-            let model = model_with(placement::headroom_for_shapes(&masks))?;
-            Ok((model.scaling, placement::place_shapes(&model, &masks)?))
+        Ok(region)
+    }
+
+    fn why_stopped(&self, region: &Region) -> Stopped {
+        if region.proven {
+            Stopped::Proof
+        } else if self.options.gap.is_some_and(|gap| region.gap() <= gap) {
+            Stopped::Gap
+        } else if self.context.cancelled() {
+            Stopped::Interrupt
+        } else if self.context.should_stop() {
+            Stopped::Time
+        } else {
+            Stopped::Memory
         }
     }
+
+    fn candidates(&self, cells: &ValidCells, edge_cost: f64) -> Result<Vec<Candidate>> {
+        let size = match &self.options.form {
+            Form::Size(size) => *size,
+            Form::Shapes(shapes) => {
+                let sides = [cells.rows, cells.cols];
+                let symmetry = self.options.symmetry;
+                let masks: Vec<_> = shapes.iter().flat_map(|shape| shape.copies(symmetry, sides)).collect();
+                let model = self.model(cells, edge_cost, placement::headroom_for_shapes(&masks))?;
+                return Ok(in_grid_units(&model, placement::place_shapes(&model, &masks)?));
+            }
+        };
+        match self.options.block {
+            Some(side) if side > 1 => self.of_blocks(cells, edge_cost, size, Blocks { side }),
+            _ => self.of_size(cells, edge_cost, size, self.max_perimeter(size)),
+        }
+    }
+
+    fn of_blocks(&self, cells: &ValidCells, edge_cost: f64, size: usize, blocks: Blocks) -> Result<Vec<Candidate>> {
+        let control = self.context.control;
+        let timer = self.stats.time(Phase::Setup);
+        let grid = blocks.coarsen(cells, self.options.minimize, control)?;
+        let sums = ValidCells::new(&grid, control)?;
+        drop(timer);
+
+        let count = blocks.count_for(size);
+        let max_sides = self.max_perimeter(count.saturating_mul(blocks.area())) / blocks.side as u64;
+        let mut candidates = match self.of_size(&sums, blocks.edge_cost(edge_cost), count, max_sides) {
+            // The refusal should name cells that the user can find, rather than sums.
+            Err(Error::Invalid(_)) => return Err(Scaling::refusal(cells, edge_cost)),
+            candidates => candidates?,
+        };
+        for candidate in &mut candidates {
+            candidate.cells = blocks.cells_of(&candidate.cells);
+        }
+        Ok(candidates)
+    }
+
+    fn of_size(&self, cells: &ValidCells, edge_cost: f64, size: usize, max_perimeter: u64) -> Result<Vec<Candidate>> {
+        let connectivity = self.options.connectivity;
+        let model_with = |headroom: f64| self.model(cells, edge_cost, headroom);
+        if size > cells.rows * cells.cols {
+            Err(Error::NoRegion)
+        } else if max_perimeter < longest_perimeter(size, connectivity) {
+            let model = model_with(search::headroom(cells.rows * cells.cols))?;
+            Ok(in_grid_units(&model, search_compact(&model, size, connectivity, max_perimeter)?))
+        } else if size <= placement::largest_size(connectivity, edge_cost) {
+            let model = model_with(placement::headroom(size))?;
+            Ok(in_grid_units(&model, placement::place_polyominoes(&model, size, connectivity)))
+        } else {
+            let model = model_with(search::headroom(cells.rows * cells.cols))?;
+            Ok(in_grid_units(&model, search::search(&model, size, connectivity)?))
+        }
+    }
+
+    fn max_perimeter(&self, size: usize) -> u64 {
+        self.options.shape_index.map_or(u64::MAX, |index| max_perimeter(index, size))
+    }
+
+    fn model<'a>(&'a self, cells: &'a ValidCells, edge_cost: f64, headroom: f64) -> Result<Model<'a>> {
+        let scaling = Scaling::new(cells, self.options.minimize, edge_cost, headroom)?;
+        let gap = self.options.gap.unwrap_or(0.0) * (1.0 - GAP_MARGIN);
+        Ok(Model { cells, scaling, context: self.context, gap, stats: self.stats })
+    }
+}
+
+fn in_grid_units(model: &Model, solutions: impl IntoIterator<Item = Solution>) -> Vec<Candidate> {
+    let convert = |Solution { cells, bound, finished }| {
+        let bound = model.scaling.to_score(bound, cells.len());
+        Candidate { cells, bound, finished }
+    };
+    solutions.into_iter().map(convert).collect()
+}
+
+/// No connected region has a longer one: that of a strand, straight or diagonal.
+fn longest_perimeter(size: usize, connectivity: Connectivity) -> u64 {
+    let size = size as u64;
+    if connectivity == Connectivity::Face { 2 * size + 2 } else { 4 * size }
+}
+
+/// Stands in for `search::search_compact`, and ignores the cap.
+fn search_compact(model: &Model, size: usize, connectivity: Connectivity, _: u64) -> Result<Option<Solution>> {
+    search::search(model, size, connectivity)
 }

@@ -2,7 +2,7 @@ use ndarray::{Array2, array};
 
 use super::*;
 use crate::testing::{CONNECTIVITIES, connected_sets, controls, for_seeds, patchy_2d, pick};
-use crate::{Cell, Shape, Symmetry, Value};
+use crate::{Cell, Connectivity, Shape, Symmetry, Value};
 
 const NODATA: i8 = 77;
 
@@ -151,4 +151,103 @@ fn constant_grids_have_a_proven_region() {
                 .is_ok_and(|region| region.proven)
         );
     }
+}
+
+/// Every connected region of the fewest valid blocks that hold `size` cells.
+fn regions_of_blocks(cells: &Array2<i8>, size: usize, side: usize, connectivity: Connectivity) -> Vec<Vec<[usize; 2]>> {
+    let cells_of =
+        |&[row, col]: &[usize; 2]| (0..side * side).map(move |at| [row * side + at / side, col * side + at % side]);
+    let is_valid = |(row, col)| cells_of(&[row, col]).all(|cell| cells[cell] != NODATA);
+    let valid = Array2::from_shape_fn((cells.nrows() / side, cells.ncols() / side), is_valid);
+    let mut regions = Vec::new();
+    for blocks in connected_sets(&valid, size.div_ceil(side * side), connectivity).pop().unwrap() {
+        let mut region = Vec::from_iter(blocks.iter().flat_map(cells_of));
+        region.sort_unstable();
+        regions.push(region);
+    }
+    regions
+}
+
+#[test]
+fn blocks_equal_enumeration() {
+    for_seeds(150, |rng| {
+        let side = rng.usize(1..4);
+        let shape = [rng.usize(1..5 * side), rng.usize(1..5 * side)];
+        let cells = Array2::from_shape_fn(shape, |_| if rng.u8(..50) == 0 { NODATA } else { rng.i8(-50..50) });
+        let size = rng.usize(1..=(shape[0] * shape[1] * 3).div_ceil(4));
+        let connectivity = pick(rng, &CONNECTIVITIES);
+        let candidates = regions_of_blocks(&cells, size, side, connectivity);
+        let options = BestOptions::size(size).block(side).connectivity(connectivity).minimize(rng.bool());
+        check_types(&cells, &candidates, &options, pick(rng, &[0.0, 7.0, 0.5, 0.3]));
+    });
+}
+
+#[test]
+fn sites_of_blocks_are_measured_in_cells() {
+    let strip = Array2::from_shape_fn((2, 12), |(_, col)| 20 - col as i32);
+    let grid = Grid::new(&strip).unwrap();
+    let options = BestOptions::size(3).block(2).compactness(1.0);
+    let first_cols = |distance: f64| {
+        let sites = top(&grid, 2, &options.clone().min_distance(distance)).unwrap();
+        Vec::from_iter(sites.iter().map(|site| site.cells[0][1]))
+    };
+    assert_eq!([1.0, 3.0, 3.5].map(first_cols), [[0, 2], [0, 4], [0, 6]]);
+    let of_cells = best(&grid, &BestOptions::size(1).compactness(1.0)).unwrap();
+    assert_eq!(best(&grid, &options).unwrap().edge_cost, of_cells.edge_cost);
+}
+
+#[test]
+fn sums_of_blocks_never_wrap() {
+    let options = BestOptions::size(4).block(2);
+    let large = Array2::from_elem((2, 2), (1_u64 << 59) + 1);
+    assert_eq!(best(&Grid::new(&large).unwrap(), &options).unwrap().bound, Value::Int((1 << 61) + 4));
+    let too_large = Array2::from_elem((2, 2), u64::MAX);
+    let refusal = best(&Grid::new(&too_large).unwrap(), &options).unwrap_err();
+    assert!(refusal.to_string().contains("too large to add up in blocks"), "{refusal}");
+    assert_eq!(best(&Grid::new(&large).unwrap(), &options.block(usize::MAX)), Err(Error::NoRegion));
+}
+
+#[test]
+fn options_that_cannot_apply_are_refused() {
+    let cells = array![[1, 2], [3, 4]];
+    let size = || BestOptions::size(2);
+    let shape = || BestOptions::shapes(["O".parse().unwrap()]);
+    let cases = [
+        (size().shape_index(0.99), "shape index"),
+        (size().shape_index(f64::NAN), "shape index"),
+        (size().shape_index(f64::INFINITY), "shape index"),
+        (size().block(0), "block"),
+        (size().gap(-0.1), "gap"),
+        (shape().shape_index(1.5), "given shapes"),
+        (shape().block(1), "given shapes"),
+    ];
+    for (options, cause) in cases {
+        let found = best(&Grid::new(&cells).unwrap(), &options);
+        assert!(matches!(&found, Err(Error::Invalid(message)) if message.contains(cause)), "{found:?}");
+    }
+}
+
+#[test]
+fn a_region_has_its_mean_and_shape_index_and_stats_when_asked() {
+    let cells = array![[1, 2, 3, 4], [0, 0, 0, -9]];
+    let grid = Grid::new(&cells).unwrap();
+    let region = best(&grid, &BestOptions::size(4)).unwrap();
+    assert_eq!((region.mean, region.shape_index, region.stopped), (2.5, 1.25, Stopped::Proof));
+    assert_eq!(region.stats, None);
+    let stats = best(&grid, &BestOptions::size(4).stats(true)).unwrap().stats.unwrap();
+    assert_eq!(stats.history.last().map(|last| [last.score, last.bound]), Some([Value::Int(10); 2]));
+}
+
+#[test]
+fn a_search_that_is_cut_short_says_why_and_later_bounds_are_no_looser() {
+    for_seeds(5, |rng| {
+        let cells = Array2::from_shape_fn((60, 60), |_| rng.i32(1..1000));
+        let grid = Grid::new(&cells).unwrap();
+        let options = BestOptions::size(200).time_limit(Some(Duration::ZERO));
+        let sites = top(&grid, 3, &options).unwrap();
+        assert!(sites.iter().all(|site| site.stopped == Stopped::Time && site.timed_out));
+        assert!(sites.is_sorted_by(|earlier, later| earlier.bound >= later.bound));
+        let region = best(&grid, &options.gap(10.0)).unwrap();
+        assert_eq!((region.stopped, region.timed_out, region.proven), (Stopped::Gap, false, false));
+    });
 }

@@ -4,21 +4,29 @@
 //! |---|---|
 //! | `valid_cells` | The cells that a region may hold |
 //! | `options` | The objective and the constraints, and the checks of them |
+//! | `shape_index` | The least perimeter of a size, and the longest that a shape index allows |
+//! | `blocks` | Square blocks as the cells of a coarser grid |
 //! | `scaling` | Cells of any type as integer weights |
 //! | `region` | The result, scored from the grid's own cells |
 
+mod blocks;
 mod options;
 mod region;
 mod scaling;
+mod shape_index;
 mod valid_cells;
 
+pub(super) use blocks::Blocks;
 pub use options::BestOptions;
 pub(super) use options::Form;
-pub use region::Region;
+pub use region::{Region, Stopped};
 pub(super) use region::{TOLERANCE, perimeter};
 pub(super) use scaling::{Lane, Scaling, WEIGHT_BITS};
+pub(super) use shape_index::max_perimeter;
 pub(super) use valid_cells::ValidCells;
 
+use super::stats::Recorder;
+use crate::Progress;
 use crate::control::Context;
 
 /// What every engine works from.
@@ -26,12 +34,27 @@ pub(super) struct Model<'a> {
     pub cells: &'a ValidCells<'a>,
     pub scaling: Scaling,
     pub context: &'a Context<'a>,
+    /// An engine may stop once `|bound - score|` is at most this fraction of `|score|`, in the grid's units.
+    #[allow(dead_code)]
+    pub gap: f64,
+    pub stats: &'a Recorder,
+}
+
+impl Model<'_> {
+    /// Tells the monitor and the statistics how a search for `size` cells stands.
+    #[allow(dead_code)]
+    pub fn report(&self, score_weight: i64, bound_weight: i64, size: usize) {
+        let score = self.scaling.to_score(score_weight, size);
+        let bound = self.scaling.to_score(bound_weight, size);
+        self.stats.record(score, bound);
+        self.context.report(Progress::Search { score, bound });
+    }
 }
 
 /// An engine's best region, and a bound in weights on all that it was asked to try.
 pub(super) struct Solution {
     pub cells: Vec<[usize; 2]>,
     pub bound: i64,
-    /// Whether the engine ran to its end, rather than into a limit.
+    /// Whether the engine ran to its end, rather than to the gap or into a limit.
     pub finished: bool,
 }

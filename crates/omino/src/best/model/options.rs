@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::blocks::Blocks;
 use super::valid_cells::ValidCells;
 use crate::control::setters;
 use crate::error::require;
@@ -17,9 +18,13 @@ pub struct BestOptions {
     pub(in crate::best) minimize: bool,
     edge_cost: Option<f64>,
     compactness: Option<f64>,
+    pub(in crate::best) shape_index: Option<f64>,
+    pub(in crate::best) block: Option<usize>,
     pub(in crate::best) min_distance: f64,
     pub(in crate::best) cell_sides: [f64; 2],
     pub(in crate::best) connectivity: Connectivity,
+    pub(in crate::best) gap: Option<f64>,
+    pub(in crate::best) stats: bool,
     pub(in crate::best) time_limit: Option<Duration>,
     pub(in crate::best) control: Control,
 }
@@ -49,9 +54,13 @@ impl BestOptions {
             minimize: false,
             edge_cost: None,
             compactness: None,
+            shape_index: None,
+            block: None,
             min_distance: 0.0,
             cell_sides: [1.0; 2],
             connectivity: Connectivity::default(),
+            gap: None,
+            stats: false,
             time_limit: Some(DEFAULT_TIME_LIMIT),
             control: Control::default(),
         }
@@ -66,12 +75,25 @@ impl BestOptions {
         edge_cost: impl Into<Option<f64>>,
         /// The edge cost as a multiple of the valid cells' population standard deviation (of 1, if that is 0).
         compactness: impl Into<Option<f64>>,
+        /// Keeps the perimeter within this many times the least that the size allows, `2 * ceil(2 * sqrt(size))`.
+        ///
+        /// It is at least 1, and is the decimal that it prints as: 1.2 times 40 is 48. It does not go with shapes.
+        shape_index: impl Into<Option<f64>>,
+        /// Makes the region of square blocks of this side, aligned with the first row and column.
+        ///
+        /// The size rounds up to whole blocks, and the bound covers regions of blocks only. A block that holds nodata,
+        /// or that the grid's edge cuts short, is out. It does not go with shapes.
+        block: impl Into<Option<usize>>,
         /// The least distance between the centres of cells of different regions.
         min_distance: f64,
         /// The height and width of a cell in the unit of [`min_distance`](Self::min_distance); 1 by default.
         cell_sides: [f64; 2],
         /// What holds a region of a given size together; sides, by default.
         connectivity: Connectivity,
+        /// Stops once the [gap](crate::Region::gap) is at most this fraction: 0.01 is 1%.
+        gap: impl Into<Option<f64>>,
+        /// Gives each region the [`Stats`](crate::Stats) of its search.
+        stats: bool,
         /// When to give the best region so far with its bound; after 30 seconds, by default.
         time_limit: Option<Duration>,
         /// Threads, memory and a monitor.
@@ -80,7 +102,9 @@ impl BestOptions {
 
     /// No region has fewer cells.
     pub(in crate::best) fn least_size(&self) -> usize {
-        if let Form::Size(size) = self.form { size } else { 1 }
+        let Form::Size(size) = self.form else { return 1 };
+        let blocks = Blocks { side: self.block.unwrap_or(1) };
+        blocks.count_for(size).saturating_mul(blocks.area())
     }
 
     pub(in crate::best) fn check(&self) -> Result<()> {
@@ -90,10 +114,20 @@ impl BestOptions {
             self.edge_cost.is_none() || self.compactness.is_none(),
             "give an edge cost or a compactness, not both"
         );
+        let has_size = matches!(self.form, Form::Size(_));
+        if let Some(index) = self.shape_index {
+            require!(index >= 1.0 && index.is_finite(), "the shape index must be finite and at least 1, got {index}");
+            require!(has_size, "a shape index goes with a size, not with given shapes");
+        }
+        if let Some(side) = self.block {
+            require!(side >= 1, "a block's side must be at least 1, got 0");
+            require!(has_size, "blocks go with a size, not with given shapes");
+        }
         let amounts = [
             ("the edge cost", self.edge_cost.unwrap_or(0.0)),
             ("compactness", self.compactness.unwrap_or(0.0)),
             ("the least distance", self.min_distance),
+            ("the gap", self.gap.unwrap_or(0.0)),
         ];
         for (name, amount) in amounts {
             require!(amount >= 0.0 && amount.is_finite(), "{name} must be finite and at least 0, got {amount}");

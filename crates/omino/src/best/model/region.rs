@@ -1,7 +1,11 @@
 //! The result of `best`, scored from the grid's own cells.
 
+use std::fmt;
+
+use super::shape_index::least_perimeter;
 use super::valid_cells::ValidCells;
 use crate::Value;
+use crate::best::stats::Stats;
 
 /// A score within this fraction of the region's magnitude from its bound is proven, unless scores are integers.
 pub const TOLERANCE: f64 = 1e-7;
@@ -29,12 +33,57 @@ pub struct Region {
     pub timed_out: bool,
     /// Whether the [`Monitor`](crate::Monitor) ended the call early.
     pub interrupted: bool,
+    /// The sum over the size.
+    pub mean: f64,
+    /// The perimeter over the least that the size allows: 1 for a square, and more for a longer outline.
+    pub shape_index: f64,
+    /// Why the search for this region ended.
+    pub stopped: Stopped,
+    /// What the search did, if [`BestOptions::stats`](crate::BestOptions::stats) asked for it.
+    pub stats: Option<Stats>,
+}
+
+/// Why a search ended. It prints as its name in lower case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Stopped {
+    /// The region is proven.
+    Proof,
+    /// The gap is within [`BestOptions::gap`](crate::BestOptions::gap).
+    Gap,
+    /// The time limit ran out.
+    Time,
+    /// What was left to search did not fit in memory, so more time would not help.
+    Memory,
+    /// The [`Monitor`](crate::Monitor) asked to stop.
+    Interrupt,
+}
+
+impl fmt::Display for Stopped {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Proof => "proof",
+            Self::Gap => "gap",
+            Self::Time => "time",
+            Self::Memory => "memory",
+            Self::Interrupt => "interrupt",
+        })
+    }
 }
 
 impl Region {
     /// The number of cells.
     pub fn size(&self) -> usize {
         self.cells.len()
+    }
+
+    /// How far the bound lies from the score, as a fraction of the score; infinite if only the score is 0.
+    pub fn gap(&self) -> f64 {
+        let distance = match (self.bound, self.score) {
+            (Value::Int(bound), Value::Int(score)) => bound.abs_diff(score) as f64,
+            (bound, score) => (bound.to_f64() - score.to_f64()).abs(),
+        };
+        if distance == 0.0 { 0.0 } else { distance / self.score.to_f64().abs() }
     }
 
     /// A region with nothing yet known about others: its bound is its own score.
@@ -50,6 +99,8 @@ impl Region {
             (Value::Int(sum), Some(cost)) => Value::Int(sum + cost * i128::from(perimeter)),
             _ => Value::Float(sum.to_f64() + signed_cost * perimeter as f64),
         };
+        let mean = sum.to_f64() / cells.len() as f64;
+        let shape_index = perimeter as f64 / least_perimeter(cells.len()) as f64;
         Self {
             cells,
             sum,
@@ -60,6 +111,10 @@ impl Region {
             proven: true,
             timed_out: false,
             interrupted: false,
+            mean,
+            shape_index,
+            stopped: Stopped::Proof,
+            stats: None,
         }
     }
 
@@ -70,8 +125,8 @@ impl Region {
         if self.proven {
             return;
         }
-        let Value::Float(bound) = bound else { return };
         let Value::Float(score) = self.score else { return };
+        let bound = bound.to_f64();
         let absolute_sum: f64 = values(valid, &self.cells).map(|cell| cell.to_f64().abs()).sum();
         let magnitude = absolute_sum + self.edge_cost * self.perimeter as f64;
         // Covers the rounding of a sum taken in any order.
@@ -79,6 +134,22 @@ impl Region {
         let bound = if minimize { bound.min(score) - rounding } else { bound.max(score) + rounding };
         self.bound = bound.into();
         self.proven = (bound - score).abs() <= TOLERANCE * magnitude;
+    }
+
+    /// Takes the bound of another region, which covers this one's rivals too, if it is the tighter.
+    pub(in crate::best) fn tighten_bound(&mut self, valid: &ValidCells, bound: Value, minimize: bool) {
+        let is_tighter = if minimize {
+            self.bound < bound && bound <= self.score
+        } else {
+            self.score <= bound && bound < self.bound
+        };
+        if is_tighter {
+            let was_proven = self.proven;
+            self.set_bound(valid, bound, minimize);
+            self.proven |= was_proven;
+            // It has its allowance for rounding already.
+            self.bound = bound;
+        }
     }
 }
 

@@ -8,8 +8,7 @@ use omino_machine::{Level, dispatch};
 use super::valid_cells::ValidCells;
 use crate::bits::row_ones;
 use crate::cell::{Number, with_numbers};
-use crate::error::require;
-use crate::{Result, Value};
+use crate::{Error, Result, Value};
 
 /// Every sum that an engine takes stays below two to this power.
 pub const WEIGHT_BITS: i32 = 62;
@@ -51,16 +50,11 @@ pub struct Scaling {
 impl Scaling {
     /// The finest scaling for which `headroom * (max_weight + 4 * edge_cost)` fits in [`WEIGHT_BITS`].
     pub fn new(cells: &ValidCells, minimize: bool, edge_cost: f64, headroom: f64) -> Result<Self> {
-        let span = match (cells.low, cells.high) {
-            (Value::Int(low), Value::Int(high)) => low.abs_diff(high) as f64,
-            _ => 2.0 * cells.magnitude(),
-        };
-        let needed_bits = (headroom * (span + 4.0 * edge_cost)).log2();
+        let needed_bits = (headroom * (span(cells) + 4.0 * edge_cost)).log2();
         let spare_bits = (f64::from(WEIGHT_BITS) - needed_bits).floor().min(MOST_FLOAT_SHIFT.into());
         let is_float = cells.grid.is_float();
         if !spare_bits.is_finite() || (spare_bits < 0.0 && !is_float) {
-            require!(edge_cost <= span, "an edge cost of {} is too large to search soundly", Value::Float(edge_cost));
-            return Err(cells.too_wide());
+            return Err(Self::refusal(cells, edge_cost));
         }
 
         let is_exact = !is_float && edge_cost.fract() == 0.0;
@@ -85,6 +79,14 @@ impl Scaling {
             max_weight: (scaled(best) - scaled(worst)) as i64,
             edge_cost: (edge_cost * 2f64.powi(shift)) as i64,
         })
+    }
+
+    /// Says what keeps the weights from fitting.
+    pub fn refusal(cells: &ValidCells, edge_cost: f64) -> Error {
+        if edge_cost <= span(cells) {
+            return cells.too_wide();
+        }
+        Error::Invalid(format!("an edge cost of {} is too large to search soundly", Value::Float(edge_cost)))
     }
 
     /// Writes one row's weights to the start of `out`, and `blocked` for cells that no region may hold.
@@ -134,6 +136,14 @@ impl Scaling {
             Value::Float(total / 2f64.powi(self.shift))
         };
         if self.minimize { negated(score) } else { score }
+    }
+}
+
+/// The range that weights must cover, in the grid's units.
+fn span(cells: &ValidCells) -> f64 {
+    match (cells.low, cells.high) {
+        (Value::Int(low), Value::Int(high)) => low.abs_diff(high) as f64,
+        _ => 2.0 * cells.magnitude(),
     }
 }
 

@@ -25,7 +25,7 @@ pub fn headroom(size: usize) -> f64 {
 }
 
 pub fn scan(model: &Model, tree: &PrefixTree) -> Option<Solution> {
-    let Model { cells, scaling, context } = model;
+    let Model { cells, scaling, context, .. } = model;
     let widest_sum = headroom(tree.size) * scaling.max_weight.max(1) as f64;
     let scan_band = if widest_sum < i16::MAX.into() {
         scan_band::<i16>
@@ -54,7 +54,7 @@ struct Placement {
 
 /// The first best placement anchored in `rows`, and whether all of them were tried.
 fn scan_band<L: Lane>(model: &Model, tree: &PrefixTree, rows: Range<usize>) -> (Option<Placement>, bool) {
-    let Model { cells, scaling, context } = model;
+    let Model { cells, scaling, context, .. } = model;
     let level = context.control.level();
     let rows_below = tree.reach(0);
     let margin = tree.reach(1);

@@ -23,7 +23,7 @@ pub struct Tables {
 
 impl Tables {
     pub fn new(model: &Model) -> Result<Self> {
-        let Model { cells, scaling, context } = model;
+        let Model { cells, scaling, context, .. } = model;
         let stride = cells.cols + 1;
         let table_bytes = size_of::<i64>() * stride * (cells.rows + 1);
         let tables = 1 + usize::from(cells.blocked.is_some());
@@ -100,7 +100,7 @@ struct Placement {
 
 /// `shape` must fit within the grid's sides.
 pub fn place(model: &Model, tables: &Tables, shape: &Array2<bool>) -> Option<Solution> {
-    let Model { cells, scaling, context } = model;
+    let Model { cells, scaling, context, .. } = model;
     let corners = Corners::new(shape, tables.stride);
     let rows = cells.rows + 1 - shape.nrows();
     let cols = cells.cols + 1 - shape.ncols();

@@ -43,7 +43,7 @@ impl Instance {
     }
 
     pub fn new(model: &Model, size: usize, connectivity: Connectivity) -> Result<Self> {
-        let Model { cells, scaling, context } = model;
+        let Model { cells, scaling, context, .. } = model;
         let rows = cells.rows;
         let stride = cells.cols + 2;
         let mut weights = Buffer::zeroed((rows + 2) * stride)?;

@@ -182,7 +182,7 @@ fn with_strip(test: impl FnOnce(&Shared, Graph<4>)) {
     let control = Control::new();
     let cells = ValidCells::new(&grid, &control).unwrap();
     let scaling = Scaling::new(&cells, false, 0.0, headroom(strip.len())).unwrap();
-    let model = Model { cells: &cells, scaling, context: &control.start(None) };
+    let model = Model { cells: &cells, scaling, context: &control.start(None), gap: 0.0, stats: &Default::default() };
     let instance = Instance::new(&model, 2, Connectivity::Face).unwrap();
     let audit = audit_of(&model, &instance, &[vec![[0, 1], [0, 2]]]);
     let shared = Shared::new(&model, &instance, &audit).unwrap();

@@ -66,7 +66,7 @@ fn with_model(rng: &mut Rng, cells: &Array2<f64>, size: usize, test: impl FnOnce
     let valid = ValidCells::new(&grid, &control).unwrap();
     let room = headroom(cells.len()).max(placement::headroom(size));
     let scaling = Scaling::new(&valid, rng.bool(), pick(rng, &[0.0, 0.0, 0.0, 1.0, 0.3, 7.5]), room).unwrap();
-    test(rng, &Model { cells: &valid, scaling, context: &control.start(None) });
+    test(rng, &Model { cells: &valid, scaling, context: &control.start(None), gap: 0.0, stats: &Default::default() });
 }
 
 /// `optimum` is the best score in weights, if a region fits.
@@ -94,7 +94,7 @@ fn check(
 
 /// Scores regions in the model's weights, straight from the definition.
 fn scorer(model: &Model) -> impl Fn(&[[usize; 2]]) -> i64 {
-    let Model { cells, scaling, context } = model;
+    let Model { cells, scaling, context, .. } = model;
     let mut weights = Array2::zeros((cells.rows, cells.cols));
     for (row, mut out) in weights.outer_iter_mut().enumerate() {
         scaling.write_row(cells, row, out.as_slice_mut().unwrap(), 0i64, context.control.level());
