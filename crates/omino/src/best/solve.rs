@@ -143,7 +143,7 @@ impl Solver<'_> {
     fn model<'a>(&'a self, cells: &'a ValidCells, edge_cost: f64, headroom: f64) -> Result<Model<'a>> {
         let scaling = Scaling::new(cells, self.options.minimize, edge_cost, headroom)?;
         let gap = self.options.gap.unwrap_or(0.0) * (1.0 - GAP_MARGIN);
-        Ok(Model { cells, scaling, context: self.context, gap, stats: self.stats })
+        Ok(Model::new(cells, scaling, self.context, gap, self.stats))
     }
 }
 

@@ -1,5 +1,6 @@
 //! Where a search spends its time, and how its score and bound move.
 
+use std::cell::Cell;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
@@ -8,6 +9,11 @@ use crate::Value;
 
 /// A history that reaches this length is thinned to half of it.
 const MOST_SNAPSHOTS: usize = 32;
+
+thread_local! {
+    /// The time that this thread's timers have counted, by which a timer leaves out those within it.
+    static COUNTED_NANOSECONDS: Cell<u64> = const { Cell::new(0) };
+}
 
 /// What the search for one region did. The times of its phases are summed over threads.
 #[derive(Clone, Debug, PartialEq)]
@@ -43,7 +49,6 @@ pub struct Snapshot {
 
 /// A kind of work that is timed.
 #[derive(Clone, Copy)]
-#[allow(dead_code)]
 pub enum Phase {
     Setup,
     Bounds,
@@ -67,13 +72,12 @@ impl Recorder {
         Self { started: is_on.then(Instant::now), ..Self::default() }
     }
 
-    /// Adds the time until the timer is dropped to `phase`. Timers that overlap on a thread count that time twice.
+    /// Adds the time until the timer is dropped to `phase`, less that of the timers which the thread starts meanwhile.
     pub fn time(&self, phase: Phase) -> Timer<'_> {
-        let started = self.started.is_some().then(Instant::now);
+        let started = self.started.is_some().then(|| (Instant::now(), COUNTED_NANOSECONDS.get()));
         Timer { started, nanoseconds: &self.nanoseconds[phase as usize] }
     }
 
-    #[allow(dead_code)]
     pub fn count_node(&self) {
         if self.started.is_some() {
             self.nodes.fetch_add(1, Ordering::Relaxed);
@@ -116,14 +120,17 @@ fn thin(history: &mut Vec<Snapshot>) {
 /// See [`Recorder::time`].
 #[must_use = "the time is counted until the timer is dropped"]
 pub struct Timer<'a> {
-    started: Option<Instant>,
+    /// When, and with how much time counted on this thread.
+    started: Option<(Instant, u64)>,
     nanoseconds: &'a AtomicU64,
 }
 
 impl Drop for Timer<'_> {
     fn drop(&mut self) {
-        if let Some(started) = self.started {
-            self.nanoseconds.fetch_add(started.elapsed().as_nanos() as u64, Ordering::Relaxed);
+        if let Some((started, counted_before)) = self.started {
+            let counted = counted_before + started.elapsed().as_nanos() as u64;
+            let own = counted.saturating_sub(COUNTED_NANOSECONDS.replace(counted));
+            self.nanoseconds.fetch_add(own, Ordering::Relaxed);
         }
     }
 }

@@ -25,6 +25,8 @@ pub(super) use scaling::{Lane, Scaling, WEIGHT_BITS};
 pub(super) use shape_index::max_perimeter;
 pub(super) use valid_cells::ValidCells;
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use super::stats::Recorder;
 use crate::Progress;
 use crate::control::Context;
@@ -35,17 +37,28 @@ pub(super) struct Model<'a> {
     pub scaling: Scaling,
     pub context: &'a Context<'a>,
     /// An engine may stop once `|bound - score|` is at most this fraction of `|score|`, in the grid's units.
-    #[allow(dead_code)]
-    pub gap: f64,
+    gap: f64,
+    is_within_gap: AtomicBool,
     pub stats: &'a Recorder,
 }
 
-impl Model<'_> {
+impl<'a> Model<'a> {
+    pub fn new(cells: &'a ValidCells, scaling: Scaling, context: &'a Context, gap: f64, stats: &'a Recorder) -> Self {
+        Self { cells, scaling, context, gap, is_within_gap: AtomicBool::new(false), stats }
+    }
+
+    /// Whether a limit is reached, or a [report](Self::report) was within the gap.
+    pub fn should_stop(&self) -> bool {
+        self.is_within_gap.load(Ordering::Relaxed) || self.context.should_stop()
+    }
+
     /// Tells the monitor and the statistics how a search for `size` cells stands.
-    #[allow(dead_code)]
     pub fn report(&self, score_weight: i64, bound_weight: i64, size: usize) {
         let score = self.scaling.to_score(score_weight, size);
         let bound = self.scaling.to_score(bound_weight, size);
+        if self.gap > 0.0 && (bound.to_f64() - score.to_f64()).abs() <= self.gap * score.to_f64().abs() {
+            self.is_within_gap.store(true, Ordering::Relaxed);
+        }
         self.stats.record(score, bound);
         self.context.report(Progress::Search { score, bound });
     }

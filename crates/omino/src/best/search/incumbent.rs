@@ -24,7 +24,7 @@ pub struct Incumbent {
     region: Mutex<ScoredRegion>,
     cutoff: AtomicI64,
     /// Every score is a multiple of this.
-    granularity: i64,
+    pub granularity: i64,
     /// For scores that are not integers: what to add to one to get its true magnitude.
     origin: Option<f64>,
 }

@@ -7,11 +7,12 @@
 //! |---|---|
 //! | `params` | Every tuning number. No bound's validity depends on one. |
 //! | `instance`, `graph` | The weights of the whole grid, and the cells that a part of the search still allows |
-//! | `incumbent`, `audit`, `shared` | The best region so far, the check of every deduction, and what threads share |
+//! | `incumbent`, `audit` | The best region so far, and the check of every deduction |
+//! | `queue`, `shared` | The open nodes with the highest bound first, and what threads share |
 //! | `bound` | Upper bounds: dual ascent, its Lagrange multiplier, and flows that price the perimeter |
 //! | `reduce` | Reduction tests, which delete cells and fix them in |
 //! | `heuristics` | Primal heuristics, which find good regions |
-//! | `tree` | The node queue, the work on a node, and branching |
+//! | `tree` | The work on a node, and branching |
 //!
 //! A *cell* is a place in the instance, a *vertex* is a cell of a graph, and a *node* is a subproblem in the tree.
 //! The *cutoff* is the least score that would improve on the incumbent.
@@ -26,6 +27,7 @@ mod heuristics;
 mod incumbent;
 mod instance;
 mod params;
+mod queue;
 mod reduce;
 mod shared;
 #[cfg(test)]
@@ -37,9 +39,10 @@ use graph::Graph;
 use heuristics::LocalSearch;
 use instance::Instance;
 use shared::Shared;
-use tree::{Memory, NodeQueue, Worker};
+use tree::{Memory, Node, Worker};
 
 use super::model::{Model, Solution};
+use super::stats::Phase;
 use crate::{Connectivity, Error, Result};
 
 pub fn headroom(cells: usize) -> f64 {
@@ -49,7 +52,9 @@ pub fn headroom(cells: usize) -> f64 {
 /// `None` if no region of that size fits.
 pub fn search(model: &Model, size: usize, connectivity: Connectivity) -> Result<Option<Solution>> {
     let resources = Resources::new(model, size)?;
+    let timer = model.stats.time(Phase::Setup);
     let instance = Instance::new(model, size, connectivity)?;
+    drop(timer);
     let solve = if connectivity == Connectivity::Face { solve::<4> } else { solve::<8> };
     solve(model, &instance, resources, &Audit::default())
 }
@@ -100,13 +105,17 @@ fn solve<const N: usize>(
     audit: &Audit,
 ) -> Result<Option<Solution>> {
     let Some(shared) = Shared::new(model, instance, audit) else { return Ok(None) };
-    let queue = NodeQueue::<N>::new(&shared, resources.threads);
+    let queue = shared.queue::<Node<N>>(resources.threads);
     let workers = (0..resources.threads).map(|thread| Worker::new(&shared, &queue, thread));
     let mut workers = workers.collect::<Result<Vec<_>>>()?;
     let memory = resources.memory::<N>();
 
+    let timer = model.stats.time(Phase::Heuristics);
     workers[0].local_search.find_first_region();
+    drop(timer);
+    let timer = model.stats.time(Phase::Branching);
     tree::push_first_nodes(&mut workers[0], memory.most_vertices)?;
+    drop(timer);
     let outcomes = model.context.parallel(resources.threads, workers, |mut worker| tree::explore(&mut worker, memory));
     outcomes.into_iter().collect::<Result<()>>()?;
 

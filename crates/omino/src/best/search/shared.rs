@@ -6,6 +6,7 @@ use super::audit::{Audit, KnownRegion, Rule, Witnesses};
 use super::incumbent::Incumbent;
 use super::instance::{BLOCKED, Instance};
 use super::params;
+use super::queue::{NodeQueue, Subproblem};
 use crate::best::model::Model;
 
 const NO_HINT: i64 = i64::MIN;
@@ -32,6 +33,11 @@ impl<'a> Shared<'a> {
         (shared.heaviest.len() >= instance.size).then_some(shared)
     }
 
+    /// An empty queue for the nodes of this search.
+    pub fn queue<T: Subproblem<Layout = Instance>>(&self, threads: usize) -> NodeQueue<'_, T> {
+        NodeQueue::new(self.instance, &self.incumbent, self.audit, threads)
+    }
+
     pub fn cutoff(&self) -> i64 {
         self.incumbent.cutoff()
     }
@@ -42,7 +48,7 @@ impl<'a> Shared<'a> {
     }
 
     pub fn should_stop(&self) -> bool {
-        self.model.context.should_stop()
+        self.model.should_stop()
     }
 
     /// The threshold of the latest good pass, from which other nodes and the heuristics can start.

@@ -131,7 +131,7 @@ fn nodes_that_memory_has_no_room_for_still_count_in_the_bound() {
             // With so poor an incumbent and no heuristics, only the abandoned nodes can account for the optimum.
             let poor_score = (optimum.bound * instance.magnification) - 50 * instance.granularity;
             shared.incumbent.offer(poor_score, &[]);
-            let queue = NodeQueue::<4>::new(&shared, 1);
+            let queue = shared.queue::<Node<4>>(1);
             let mut worker = Worker::new(&shared, &queue, 0).unwrap();
             worker.local_search.switch_off();
             let memory = Memory { most_vertices: 1 << 20, queue_bytes: 0, stack_bytes: rng.usize(..20_000) };
@@ -182,7 +182,9 @@ fn with_strip(test: impl FnOnce(&Shared, Graph<4>)) {
     let control = Control::new();
     let cells = ValidCells::new(&grid, &control).unwrap();
     let scaling = Scaling::new(&cells, false, 0.0, headroom(strip.len())).unwrap();
-    let model = Model { cells: &cells, scaling, context: &control.start(None), gap: 0.0, stats: &Default::default() };
+    let context = control.start(None);
+    let stats = Default::default();
+    let model = Model::new(&cells, scaling, &context, 0.0, &stats);
     let instance = Instance::new(&model, 2, Connectivity::Face).unwrap();
     let audit = audit_of(&model, &instance, &[vec![[0, 1], [0, 2]]]);
     let shared = Shared::new(&model, &instance, &audit).unwrap();

@@ -29,7 +29,7 @@ fn random_cells(rng: &mut Rng, shape: [usize; 2]) -> Array2<f64> {
 /// Runs the branch and bound with no heuristics, from an incumbent just below `optimum`, and returns its bound.
 /// Any unsound step then shows as a bound below the optimum, however good the heuristics are.
 fn bound_without_heuristics<const N: usize>(shared: &Shared, optimum: i64, most_vertices: usize) -> i64 {
-    let queue = NodeQueue::<N>::new(shared, 1);
+    let queue = shared.queue::<Node<N>>(1);
     let mut worker = Worker::new(shared, &queue, 0).unwrap();
     worker.local_search.switch_off();
     shared.incumbent.offer(optimum - shared.instance.granularity, &[]);
@@ -66,7 +66,7 @@ fn with_model(rng: &mut Rng, cells: &Array2<f64>, size: usize, test: impl FnOnce
     let valid = ValidCells::new(&grid, &control).unwrap();
     let room = headroom(cells.len()).max(placement::headroom(size));
     let scaling = Scaling::new(&valid, rng.bool(), pick(rng, &[0.0, 0.0, 0.0, 1.0, 0.3, 7.5]), room).unwrap();
-    test(rng, &Model { cells: &valid, scaling, context: &control.start(None), gap: 0.0, stats: &Default::default() });
+    test(rng, &Model::new(&valid, scaling, &control.start(None), 0.0, &Default::default()));
 }
 
 /// `optimum` is the best score in weights, if a region fits.

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use super::node::{Domain, Node};
-use super::queue::NodeQueue;
 use super::worker::Worker;
 use super::{rooted, unrooted};
 use crate::Result;
 use crate::best::search::audit::Rule;
 use crate::best::search::graph::{Graph, marked_vertices};
+use crate::best::search::queue::Subproblem;
+use crate::best::stats::Phase;
 
 /// What the tree may use.
 #[derive(Clone, Copy)]
@@ -22,27 +23,18 @@ pub struct Memory {
 
 /// Works until the search ends. While other threads hold all the nodes, it runs the heuristics.
 pub fn explore<const N: usize>(worker: &mut Worker<N>, memory: Memory) -> Result<()> {
-    let _presence = Presence { queue: worker.queue, thread: worker.thread };
+    let _presence = worker.queue.enter(worker.thread);
     while !worker.shared.should_stop() {
         match worker.queue.take(worker.thread) {
             Some(node) => dive(worker, node, memory)?,
-            None if worker.queue.has_work() => worker.local_search.step(),
+            None if worker.queue.has_work() => {
+                let _timer = worker.shared.model.stats.time(Phase::Heuristics);
+                worker.local_search.step();
+            }
             None => break,
         }
     }
     Ok(())
-}
-
-/// Leaves the queue when dropped, so that the others do not wait for a thread that has failed.
-struct Presence<'a, const N: usize> {
-    queue: &'a NodeQueue<'a, N>,
-    thread: usize,
-}
-
-impl<const N: usize> Drop for Presence<'_, N> {
-    fn drop(&mut self) {
-        self.queue.leave(self.thread);
-    }
 }
 
 /// Processes a node, and those of its descendants that the queue has no room for.
@@ -89,6 +81,9 @@ fn children_of<const N: usize>(worker: &mut Worker<N>, node: Node<N>) -> Result<
 
 /// Builds the node's own graph, and hands it to the module for its kind.
 fn process<const N: usize>(worker: &mut Worker<N>, node: Node<N>) -> Result<Vec<Node<N>>> {
+    let stats = worker.shared.model.stats;
+    stats.count_node();
+    let _timer = stats.time(Phase::Branching);
     let Node { bound, threshold, domain } = node;
     let graph = match domain {
         Domain::Window(window) => Some(worker.reducer.graph_of_window(&window)),

@@ -2,7 +2,7 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `node`, `queue` | A subproblem, and the open ones with the highest bound first |
+//! | `node` | A subproblem |
 //! | `worker` | A thread's tools, and its division of time between bounds and heuristics |
 //! | `first_nodes` | Nodes that cover a grid of any size |
 //! | `unrooted` | The work on a node with no fixed cell, and its division by components and by roots |
@@ -13,12 +13,11 @@ mod branching;
 mod explore;
 mod first_nodes;
 mod node;
-mod queue;
 mod rooted;
 mod unrooted;
 mod worker;
 
 pub use explore::{Memory, explore};
 pub use first_nodes::push_first_nodes;
-pub use queue::NodeQueue;
+pub use node::Node;
 pub use worker::Worker;

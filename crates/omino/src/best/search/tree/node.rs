@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::best::search::audit::KnownRegion;
 use crate::best::search::graph::Graph;
 use crate::best::search::instance::{Instance, Window};
+use crate::best::search::queue::Subproblem;
 
 pub struct Node<const N: usize> {
     /// None of its regions scores more.
@@ -21,17 +22,22 @@ pub enum Domain<const N: usize> {
     Graph { graph: Arc<Graph<N>>, included: Option<u32>, excluded: Vec<u32> },
 }
 
-impl<const N: usize> Node<N> {
+impl<const N: usize> Subproblem for Node<N> {
+    type Layout = Instance;
+
+    fn bound(&self) -> i64 {
+        self.bound
+    }
+
     /// Counts a graph that siblings share once for each.
-    pub fn bytes(&self) -> usize {
+    fn bytes(&self) -> usize {
         match &self.domain {
             Domain::Window(_) => size_of::<Self>(),
             Domain::Graph { graph, .. } => graph.bytes(),
         }
     }
 
-    /// For the audit.
-    pub fn holds(&self, instance: &Instance, region: &KnownRegion) -> bool {
+    fn holds(&self, instance: &Instance, region: &KnownRegion) -> bool {
         match &self.domain {
             Domain::Window(window) => region.is_within(instance, window),
             Domain::Graph { graph, included, excluded } => {

@@ -1,17 +1,19 @@
 //! One thread's tools, and how it divides its time between bounds and heuristics.
 
-use super::queue::NodeQueue;
+use super::node::Node;
+use crate::Result;
 use crate::best::search::bound::{DualAscent, ShortestPaths, ThresholdSearch};
 use crate::best::search::graph::Graph;
 use crate::best::search::heuristics::LocalSearch;
 use crate::best::search::params;
+use crate::best::search::queue::NodeQueue;
 use crate::best::search::reduce::Reducer;
 use crate::best::search::shared::Shared;
-use crate::{Progress, Result};
+use crate::best::stats::Phase;
 
 pub struct Worker<'a, const N: usize> {
     pub shared: &'a Shared<'a>,
-    pub queue: &'a NodeQueue<'a, N>,
+    pub queue: &'a NodeQueue<'a, Node<N>>,
     pub thread: usize,
     pub ascent: DualAscent<N>,
     pub paths: ShortestPaths,
@@ -22,7 +24,7 @@ pub struct Worker<'a, const N: usize> {
 }
 
 impl<'a, const N: usize> Worker<'a, N> {
-    pub fn new(shared: &'a Shared, queue: &'a NodeQueue<'a, N>, thread: usize) -> Result<Self> {
+    pub fn new(shared: &'a Shared, queue: &'a NodeQueue<'a, Node<N>>, thread: usize) -> Result<Self> {
         Ok(Self {
             shared,
             queue,
@@ -38,6 +40,7 @@ impl<'a, const N: usize> Worker<'a, N> {
     /// Runs an ascent at the next threshold, within so many `budgets`, and returns its bound less the root's load.
     /// If it does not finish, the threshold is raised.
     pub fn ascend(&mut self, graph: &Graph<N>, thresholds: &mut ThresholdSearch, budgets: u64) -> Result<Option<i64>> {
+        let _timer = self.shared.model.stats.time(Phase::Bounds);
         self.ascent.reserve(graph.len())?;
         let budget = budgets * (params::VISITS_PER_VERTEX * graph.len() as u64 + params::FREE_VISITS);
         let work_before = self.ascent.work;
@@ -66,6 +69,7 @@ impl<'a, const N: usize> Worker<'a, N> {
 
     fn run_heuristics(&mut self, graph: &Graph<N>, bound: i64, is_good_support: bool) {
         let Self { shared, local_search, .. } = self;
+        let _timer = shared.model.stats.time(Phase::Heuristics);
         let bounding_work = self.ascent.work;
         let may_follow = if is_good_support {
             local_search.has_time_for_good_guide(bounding_work)
@@ -85,9 +89,8 @@ impl<'a, const N: usize> Worker<'a, N> {
 
     fn report(&self) {
         let Shared { model, instance, incumbent, .. } = self.shared;
-        let in_grid_units = |weight: i64| model.scaling.to_score(weight / instance.magnification, instance.size);
-        let score = in_grid_units(incumbent.get().score);
-        let bound = in_grid_units(self.queue.global_bound());
-        model.context.report(Progress::Search { score, bound });
+        let score = incumbent.get().score / instance.magnification;
+        let bound = self.queue.global_bound() / instance.magnification;
+        model.report(score, bound, instance.size);
     }
 }

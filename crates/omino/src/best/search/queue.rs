@@ -4,41 +4,55 @@ use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::node::Node;
-use crate::best::search::audit::{KnownRegion, Rule};
-use crate::best::search::shared::Shared;
+use super::audit::{Audit, KnownRegion, Rule};
+use super::incumbent::Incumbent;
 
 /// The bound of no region at all.
 const NO_BOUND: i64 = i64::MIN;
 
+/// A set of regions that is yet to be searched.
+pub trait Subproblem {
+    /// What gives cell numbers their places.
+    type Layout;
+
+    /// None of its regions scores more.
+    fn bound(&self) -> i64;
+
+    /// The memory that it holds.
+    fn bytes(&self) -> usize;
+
+    /// For the audit.
+    fn holds(&self, layout: &Self::Layout, region: &KnownRegion) -> bool;
+}
+
 /// Among equal bounds the newest node comes first, so ties go depth first.
-struct Entry<const N: usize> {
-    node: Node<N>,
+struct Entry<T> {
+    node: T,
     serial: u64,
 }
 
-impl<const N: usize> Ord for Entry<N> {
+impl<T: Subproblem> Ord for Entry<T> {
     fn cmp(&self, other: &Self) -> Ordering {
-        (self.node.bound, self.serial).cmp(&(other.node.bound, other.serial))
+        (self.node.bound(), self.serial).cmp(&(other.node.bound(), other.serial))
     }
 }
 
-impl<const N: usize> PartialOrd for Entry<N> {
+impl<T: Subproblem> PartialOrd for Entry<T> {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
-impl<const N: usize> PartialEq for Entry<N> {
+impl<T: Subproblem> PartialEq for Entry<T> {
     fn eq(&self, other: &Self) -> bool {
         self.serial == other.serial
     }
 }
 
-impl<const N: usize> Eq for Entry<N> {}
+impl<T: Subproblem> Eq for Entry<T> {}
 
-struct State<const N: usize> {
-    open: BinaryHeap<Entry<N>>,
+struct State<T> {
+    open: BinaryHeap<Entry<T>>,
     open_bytes: usize,
     last_serial: u64,
     /// For each thread, the bound of the node that it took, which covers all the descendants that it still has.
@@ -47,10 +61,10 @@ struct State<const N: usize> {
     abandoned_bound: i64,
 }
 
-impl<const N: usize> State<N> {
+impl<T: Subproblem> State<T> {
     /// The highest bound of the nodes that are open or active.
     fn pending_bound(&self) -> i64 {
-        let open_bound = self.open.peek().map_or(NO_BOUND, |entry| entry.node.bound);
+        let open_bound = self.open.peek().map_or(NO_BOUND, |entry| entry.node.bound());
         self.active_bounds.iter().copied().fold(open_bound, i64::max)
     }
 
@@ -59,13 +73,15 @@ impl<const N: usize> State<N> {
     }
 }
 
-pub struct NodeQueue<'a, const N: usize> {
-    shared: &'a Shared<'a>,
-    state: Mutex<State<N>>,
+pub struct NodeQueue<'a, T: Subproblem> {
+    layout: &'a T::Layout,
+    incumbent: &'a Incumbent,
+    audit: &'a Audit,
+    state: Mutex<State<T>>,
 }
 
-impl<'a, const N: usize> NodeQueue<'a, N> {
-    pub fn new(shared: &'a Shared, threads: usize) -> Self {
+impl<'a, T: Subproblem> NodeQueue<'a, T> {
+    pub fn new(layout: &'a T::Layout, incumbent: &'a Incumbent, audit: &'a Audit, threads: usize) -> Self {
         let state = State {
             open: BinaryHeap::new(),
             open_bytes: 0,
@@ -73,10 +89,10 @@ impl<'a, const N: usize> NodeQueue<'a, N> {
             active_bounds: vec![NO_BOUND; threads],
             abandoned_bound: NO_BOUND,
         };
-        Self { shared, state: Mutex::new(state) }
+        Self { layout, incumbent, audit, state: Mutex::new(state) }
     }
 
-    fn lock(&self) -> MutexGuard<'_, State<N>> {
+    fn lock(&self) -> MutexGuard<'_, State<T>> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -85,7 +101,7 @@ impl<'a, const N: usize> NodeQueue<'a, N> {
         self.lock().open_bytes
     }
 
-    pub fn push(&self, nodes: impl IntoIterator<Item = Node<N>>) {
+    pub fn push(&self, nodes: impl IntoIterator<Item = T>) {
         let mut state = self.lock();
         for node in nodes {
             self.check_bound(&node);
@@ -97,19 +113,19 @@ impl<'a, const N: usize> NodeQueue<'a, N> {
     }
 
     /// Ends the thread's last node, whose children must have been pushed, and gives it the next.
-    pub fn take(&self, thread: usize) -> Option<Node<N>> {
+    pub fn take(&self, thread: usize) -> Option<T> {
         let mut state = self.lock();
         state.active_bounds[thread] = NO_BOUND;
-        if state.open.peek()?.node.bound < self.shared.cutoff() {
+        if state.open.peek()?.node.bound() < self.incumbent.cutoff() {
             let is_open = |region: &KnownRegion| self.is_in_any(&state.open, region);
-            self.shared.witnesses(is_open).survive(Rule::Pruning, |_| false);
+            self.audit.witnesses(self.incumbent, is_open).survive(Rule::Pruning, |_| false);
             state.open = BinaryHeap::new();
             state.open_bytes = 0;
             return None;
         }
         let node = state.open.pop()?.node;
         state.open_bytes -= node.bytes();
-        state.active_bounds[thread] = node.bound;
+        state.active_bounds[thread] = node.bound();
         Some(node)
     }
 
@@ -119,9 +135,9 @@ impl<'a, const N: usize> NodeQueue<'a, N> {
         *active = bound.min(*active);
     }
 
-    /// Ends the thread's last node without taking another.
-    pub fn leave(&self, thread: usize) {
-        self.lock().active_bounds[thread] = NO_BOUND;
+    /// A guard for as long as the thread takes nodes.
+    pub fn enter(&self, thread: usize) -> Presence<'_, 'a, T> {
+        Presence { queue: self, thread }
     }
 
     /// Leaves regions unsearched, and keeps their bound.
@@ -138,30 +154,29 @@ impl<'a, const N: usize> NodeQueue<'a, N> {
     /// Whether an open or active node may still hold a better region.
     pub fn has_work(&self) -> bool {
         let pending = self.lock().pending_bound();
-        pending >= self.shared.cutoff()
+        pending >= self.incumbent.cutoff()
     }
 
     /// Whether no region can reach the cutoff.
     pub fn is_proven(&self) -> bool {
         let unsearched = self.lock().unsearched_bound();
-        unsearched < self.shared.cutoff()
+        unsearched < self.incumbent.cutoff()
     }
 
     /// A score that no region beats.
     pub fn global_bound(&self) -> i64 {
         // The cutoff is read last, so that it is at least the one that nodes were pruned by.
         let unsearched = self.lock().unsearched_bound();
-        let bound = unsearched.max(self.shared.cutoff() - 1);
-        let granularity = self.shared.instance.granularity;
+        let bound = unsearched.max(self.incumbent.cutoff() - 1);
+        let granularity = self.incumbent.granularity;
         let bound = bound.div_euclid(granularity) * granularity;
-        self.shared.audit.check_bound(Rule::GlobalBound, |_| Some(bound));
+        self.audit.check_bound(Rule::GlobalBound, |_| Some(bound));
         bound
     }
 
     /// For the audit: the bound of a node holds for its regions.
-    pub fn check_bound(&self, node: &Node<N>) {
-        let Shared { audit, instance, .. } = self.shared;
-        audit.check_bound(Rule::NodeBound, |region| node.holds(instance, region).then_some(node.bound));
+    pub fn check_bound(&self, node: &T) {
+        self.audit.check_bound(Rule::NodeBound, |region| node.holds(self.layout, region).then_some(node.bound()));
     }
 
     /// For the audit: whether a region is in an open node, or within the bound of what was abandoned.
@@ -170,7 +185,19 @@ impl<'a, const N: usize> NodeQueue<'a, N> {
         state.abandoned_bound >= region.score || self.is_in_any(&state.open, region)
     }
 
-    fn is_in_any(&self, entries: &BinaryHeap<Entry<N>>, region: &KnownRegion) -> bool {
-        entries.iter().any(|entry| entry.node.holds(self.shared.instance, region))
+    fn is_in_any(&self, entries: &BinaryHeap<Entry<T>>, region: &KnownRegion) -> bool {
+        entries.iter().any(|entry| entry.node.holds(self.layout, region))
+    }
+}
+
+/// Ends the thread's last node when dropped, so that the others do not wait for a thread that has failed.
+pub struct Presence<'q, 'a, T: Subproblem> {
+    queue: &'q NodeQueue<'a, T>,
+    thread: usize,
+}
+
+impl<T: Subproblem> Drop for Presence<'_, '_, T> {
+    fn drop(&mut self) {
+        self.queue.lock().active_bounds[self.thread] = NO_BOUND;
     }
 }
