@@ -61,9 +61,15 @@ pub fn tuple(items: impl IntoIterator<Item = impl Display>) -> String {
 /// A number for people to read: a float keeps eight significant digits.
 pub fn rounded(value: Value) -> Value {
     match value {
-        Value::Float(float) => Value::Float(format!("{float:.7e}").parse().unwrap_or(float)),
+        Value::Float(float) => significant(float, 8),
         Value::Int(_) => value,
     }
+}
+
+/// A float with so many significant digits, of which there is at least one.
+pub fn significant(float: f64, digits: usize) -> Value {
+    let decimals = digits - 1;
+    Value::Float(format!("{float:.decimals$e}").parse().unwrap_or(float))
 }
 
 /// How far a bound lies from a score, as a percentage of the score, rounded up, unless that is 0.

@@ -21,7 +21,7 @@ use clap::{CommandFactory, Parser};
 use crate::commands::{Command, FoundFault};
 pub use crate::process::Allocator;
 use crate::process::ctrl_c;
-use crate::process::status::{DONE, FAILED, FOUND_FAULT, INTERRUPTED, NOTHING_FITS};
+use crate::process::status::{DONE, FAILED, FOUND_FAULT, INTERRUPTED, NOTHING_FITS, NothingFits};
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -66,6 +66,7 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
     match error.downcast_ref() {
         Some(omino::Error::NoRegion) => NOTHING_FITS,
         Some(omino::Error::Cancelled) => INTERRUPTED,
+        _ if error.is::<NothingFits>() => NOTHING_FITS,
         _ if is_interrupted => INTERRUPTED,
         _ => FAILED,
     }

@@ -5,3 +5,15 @@ pub const NOTHING_FITS: u8 = 1;
 pub const FOUND_FAULT: u8 = 1;
 pub const FAILED: u8 = 2;
 pub const INTERRUPTED: u8 = 130;
+
+/// The error behind [`NOTHING_FITS`], which names the conditions that no region meets.
+#[derive(Debug)]
+pub struct NothingFits(pub String);
+
+impl std::fmt::Display for NothingFits {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for NothingFits {}

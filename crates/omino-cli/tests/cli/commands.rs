@@ -15,7 +15,7 @@ fn best_sum(flags: &str, grid: &str) -> String {
 fn best_gives_every_field() {
     let region = json!({
         "size": 4, "sum": 33, "score": 33, "bound": 33, "proven": true, "perimeter": 10,
-        "cells": [[0, 1], [1, 1], [1, 2], [2, 1]],
+        "cells": [[0, 1], [1, 1], [1, 2], [2, 1]], "mean": 8.25, "shape_index": 1.25, "stopped": "proof",
     });
     let expected = json!({ "edge_cost": 0, "timed_out": false, "regions": [region] });
     assert_eq!(omino("best - --size 4 --json", NUMBERS).json(), expected);

@@ -5,6 +5,7 @@ use serde_json::{Value as Json, json};
 use crate::omino;
 
 const STRIP: &str = "9 9 8 8 1 7 7\n";
+const BLOCKS: &str = "1 1 2 2 0\n1 9 2 7 0\n0 0 3 3 9\n0 0 3 3 9\n";
 
 fn sums(flags: &str) -> Json {
     let result = omino(&format!("best - --json {flags}"), STRIP).json();
@@ -29,6 +30,18 @@ fn flags_that_cannot_work_are_refused() {
         ("--size 2 --top 0", "at least 1"),
         ("--size 2 --compactness -1", "at least 0"),
         ("--size 2 --compactness 1 --edge-cost 1", "cannot be used with"),
+        ("--size 2 --shape-index 0.9", "at least 1"),
+        ("--size 2 --shape-index nan", "finite"),
+        ("--shape T --shape-index 2", "cannot be used with"),
+        ("--shape T --block 2", "cannot be used with"),
+        ("--size 2 --block 0", "from 1"),
+        ("--size 2 --block 1.5", "whole number"),
+        ("--size 2 --block 0m --cell-size 1m", "above 0"),
+        ("--size 2 --block 90m", "--cell-size"),
+        ("--size 2 --gap 1", "write 1%"),
+        ("--size 2 --gap -1%", "not negative"),
+        ("--size 2 --gap 1%%", "such as 1%"),
+        ("--size 2 --gap nan", "such as 1%"),
         ("--size 2 --table sites.xlsx", ".csv"),
         ("--size 2 -o sites.shp", ".geojson"),
         ("--size 2 -o absent/sites.geojson", "no such folder"),
@@ -47,8 +60,60 @@ fn sites_are_saved_as_ranks_outlines_and_a_table() {
     crate::Run::of(command.spawn().unwrap(), STRIP).output();
     let [ranks, outlines, table] = paths.map(|path| std::fs::read_to_string(path).unwrap());
     assert_eq!(ranks, "1,1,0,0,0,2,2\n");
-    assert_eq!(table.lines().nth(2), Some("2,2,14,14,14,true,6,0.0,5.5,,,"));
+    assert_eq!(table.lines().nth(2), Some("2,2,14,14,14,true,6,0.0,5.5,,,,7,1,proof"));
     let second = &serde_json::from_str::<Json>(&outlines).unwrap()["features"][1];
     assert_eq!(second["properties"]["rank"], 2);
     assert_eq!(second["geometry"]["coordinates"], json!([[[5, 0], [7, 0], [7, 1], [5, 1], [5, 0]]]));
+}
+
+#[test]
+fn the_mean_the_shape_index_and_the_ending_follow_the_cells() {
+    let result = omino("best - --size 4 --json", STRIP);
+    assert!(result.output().ends_with("[0,3]],\"mean\":8.5,\"shape_index\":1.25,\"stopped\":\"proof\"}]}\n"));
+    let text = omino("best - --size 4", STRIP);
+    assert!(text.output().contains("mean 8.5, perimeter 10, shape index 1.25; stopped with a proof"));
+}
+
+#[test]
+fn blocks_round_the_size_up_and_the_output_says_what_the_bound_covers() {
+    for flags in ["--block 2", "--block 60m --cell-size 30m", "--block 31m --cell-size 30m"] {
+        let run = omino(&format!("best - --size 5 --json {flags}"), BLOCKS);
+        let region = &run.json()["regions"][0];
+        assert_eq!([&region["size"], &region["sum"], &region["block"]], [8, 25, 2]);
+        assert_eq!(run.stderr.contains("2 x 2 cells, 60 m wide"), flags.contains("31m"));
+    }
+    assert!(omino("best - --size 5 --block 2", BLOCKS).output().contains("optimal among regions of 2 x 2 blocks"));
+}
+
+#[test]
+fn blocks_that_cannot_meet_the_conditions_are_named() {
+    omino("best - --size 17 --block 2", BLOCKS).fails(1, &["5 aligned blocks of 2 x 2 cells"]);
+    omino("best - --size 1 --block 18446744073709551615", BLOCKS).fails(1, &["1 aligned block of"]);
+    omino("best - --size 12 --block 2 --shape-index 1", BLOCKS).fails(1, &["at least 16", "index of 1.15"]);
+}
+
+#[test]
+fn a_gap_that_looks_like_a_percentage_draws_a_note() {
+    omino("best - --size 2 --gap 0.5", STRIP).says(&["is 50%", "write 0.5%"]);
+    for gap in ["0.5%", "0.01", "0", "200%"] {
+        let run = omino(&format!("best - --size 2 --gap {gap}"), STRIP);
+        assert_eq!((run.status, run.stderr.as_str()), (Some(0), ""));
+    }
+}
+
+#[test]
+fn statistics_go_to_standard_error_even_when_quiet() {
+    let run = omino("best - --size 2 --top 2 --stats --json --quiet", STRIP);
+    assert_eq!(run.json(), omino("best - --size 2 --top 2 --json", STRIP).json());
+    run.says(&["site 2: ", "stopped: proof", "heuristics", "seconds  score  bound", "16     16  0.00%"]);
+}
+
+#[test]
+fn a_straggling_region_draws_a_note_unless_its_shape_was_chosen() {
+    let strand = "1 ".repeat(50) + "\n";
+    omino("best - --size 49", &strand).says(&["3.57 times", "--shape-index"]);
+    for flags in ["--size 25", "--shape 1x49", "--size 49 --shape-index 4"] {
+        let run = omino(&format!("best - {flags}"), &strand);
+        assert_eq!((run.status, run.stderr.as_str()), (Some(0), ""));
+    }
 }

@@ -6,6 +6,10 @@ use crate::{Area, Crs, Error, Georef, Hint, Length, MapUnit, Note, Result};
 const GREATEST_AREA_RATIO: f64 = 1.05;
 /// Areas are compared at this many steps along the grid's diagonal.
 const DIAGONAL_STEPS: u32 = 16;
+/// An exact multiple of a cell's area must not gain a cell from rounding in the units.
+const UNIT_SLACK: f64 = 1e-12;
+/// Nor must a multiple of its side, which files often give to the digits of an `f32`.
+const LENGTH_SLACK: f64 = 1e-6;
 
 /// What is known of the ground under a grid: where its cells lie, and how large they are.
 #[derive(Clone, Debug)]
@@ -157,9 +161,12 @@ impl CellSize {
 
     /// The fewest cells that cover an area.
     pub fn cells_in(self, Area(area): Area) -> usize {
-        // An exact multiple must not gain a cell from rounding in the units.
-        const SLACK: f64 = 1e-12;
-        (area / self.area() * (1.0 - SLACK)).ceil() as usize
+        (area / self.area() * (1.0 - UNIT_SLACK)).ceil() as usize
+    }
+
+    /// The fewest cells in a line that span a length, both down and across.
+    pub fn cells_along(self, Length(length): Length) -> usize {
+        (length / self.height.min(self.width) * (1.0 - LENGTH_SLACK)).ceil() as usize
     }
 }
 
@@ -189,6 +196,12 @@ mod tests {
     fn areas_round_up_to_whole_cells() {
         let size = CellSize::square(Length(10.0)).unwrap();
         assert_eq!(["0.07ha", "701m2", "1m2"].map(|text| size.cells_in(text.parse().unwrap())), [7, 8, 1]);
+    }
+
+    #[test]
+    fn lengths_round_up_to_whole_cells_on_the_shorter_side() {
+        let size = CellSize { height: 40.0, width: 29.999_999, latitude: None };
+        assert_eq!([1.0, 90.0, 91.0].map(|metres| size.cells_along(Length(metres))), [1, 3, 4]);
     }
 
     #[test]

@@ -98,7 +98,7 @@ pub fn top(grid: &Grid, count: usize, options: &BestOptions) -> Result<Vec<Regio
         match (found, regions.last_mut()) {
             (Ok(region), _) => regions.push(region),
             (Err(Error::NoRegion), Some(_)) => break,
-            (Err(Error::Limit(_)), Some(last)) => {
+            (Err(Error::Limit(_)), Some(last)) if context.should_stop() => {
                 last.timed_out = true;
                 break;
             }

@@ -23,6 +23,7 @@ pub fn best_region(
     if let Some(bound) = known_bound {
         region.tighten_bound(cells, bound, options.minimize);
     }
+    region.block = options.block;
     region.stopped = solver.why_stopped(&region);
     region.interrupted = region.stopped == Stopped::Interrupt;
     region.timed_out = region.stopped == Stopped::Time;
@@ -63,7 +64,11 @@ impl Solver<'_> {
             // The weights were too coarse to tell. Without the cells that are too poor to matter, they are finer.
             let score = region.score.to_f64();
             let narrower = cells.without_poor_cells(score, largest_size, minimize, self.context.control)?;
-            return self.solve(&narrower, edge_cost);
+            return match self.solve(&narrower, edge_cost) {
+                // Under a cap on the perimeter, a search that is cut short may have no region at all.
+                Err(Error::Limit(_) | Error::Cancelled) if self.context.should_stop() => Ok(region),
+                result => result,
+            };
         }
         Ok(region)
     }
@@ -100,14 +105,19 @@ impl Solver<'_> {
     }
 
     fn of_blocks(&self, cells: &ValidCells, edge_cost: f64, size: usize, blocks: Blocks) -> Result<Vec<Candidate>> {
+        let count = blocks.count_for(size);
+        let max_perimeter = self.max_perimeter(count.saturating_mul(blocks.area()));
+        if max_perimeter < blocks.least_perimeter(count) {
+            return Err(Error::NoRegion);
+        }
+
         let control = self.context.control;
         let timer = self.stats.time(Phase::Setup);
         let grid = blocks.coarsen(cells, self.options.minimize, control)?;
         let sums = ValidCells::new(&grid, control)?;
         drop(timer);
 
-        let count = blocks.count_for(size);
-        let max_sides = self.max_perimeter(count.saturating_mul(blocks.area())) / blocks.side as u64;
+        let max_sides = max_perimeter / blocks.side as u64;
         let mut candidates = match self.of_size(&sums, blocks.edge_cost(edge_cost), count, max_sides) {
             // The refusal should name cells that the user can find, rather than sums.
             Err(Error::Invalid(_)) => return Err(Scaling::refusal(cells, edge_cost)),

@@ -1,23 +1,31 @@
 //! `omino best`
 
 mod sites;
+mod stats;
+mod values;
 
 use std::path::PathBuf;
-use std::str::FromStr;
 
 use anyhow::{Result, bail, ensure};
 use clap::{ArgGroup, Args};
 use omino::unstable::Outline;
-use omino::{BestOptions, Region, Shape, Symmetry};
+use omino::{BestOptions, Region, Shape, Stopped, Symmetry};
 use omino_io::{Area, Ground, Length, Marking, Picture, Raster};
 
 use self::sites::Sites;
+use self::values::{BlockSide, Distance, Gap};
 use crate::draw::Drawing;
-use crate::format::plural;
+use crate::format::{plural, significant};
 use crate::output::print;
+use crate::process::status::NothingFits;
 use crate::reading::{GRID_HELP, Reading};
 use crate::running::{Neighbours, Running, TimeLimit};
 use crate::writing::RegionWriting;
+
+/// A region with a higher shape index is more strands than parcel.
+const STRAGGLING_INDEX: f64 = 3.0;
+/// The significant digits of a length in a note.
+const LENGTH_DIGITS: usize = 4;
 
 const AFTER_HELP: &str = "\
 Shapes:
@@ -30,7 +38,8 @@ Examples:
   omino best field.txt --size 5
   omino best field.txt --shape T L --symmetry one-sided
   omino best island.asc --shape 3x3 --minimize --json
-  omino best suitability.asc --area 5ha --top 3 --min-distance 500m --compactness 0.5 -o sites.geojson";
+  omino best suitability.asc --area 5ha --shape-index 1.2 --top 3 --min-distance 500m -o sites.geojson
+  omino best valley.tif --area 50ha --shape-index 1.5 --block 90m --gap 1% --picture site.png";
 
 #[derive(Args)]
 #[command(after_help = AFTER_HELP, group = ArgGroup::new("region").required(true))]
@@ -59,7 +68,15 @@ pub struct Best {
     #[arg(long)]
     minimize: bool,
 
-    /// Favour compact regions: each side of the perimeter costs C standard deviations of the cells; try 0.5
+    /// Keep the region compact: its perimeter is at most S times the least that its size allows; try 1.2
+    #[arg(long, value_name = "S", conflicts_with = "shape", allow_negative_numbers = true)]
+    shape_index: Option<f64>,
+
+    /// Make the region of aligned N x N blocks, so it is nowhere narrower: a number of cells, or a length such as 90m
+    #[arg(long, value_name = "N", conflicts_with = "shape", allow_hyphen_values = true)]
+    block: Option<BlockSide>,
+
+    /// Charge for the perimeter: each side of it costs C standard deviations of the cells
     #[arg(long, value_name = "C", allow_negative_numbers = true)]
     compactness: Option<f64>,
 
@@ -78,6 +95,14 @@ pub struct Best {
     /// Stop after this long with the best region so far, or `none`
     #[arg(long, value_name = "SECONDS", default_value = "30", allow_negative_numbers = true)]
     time_limit: TimeLimit,
+
+    /// Stop once the bound is this close to the score: a percentage such as 1%, or a fraction such as 0.01
+    #[arg(long, value_name = "G", allow_hyphen_values = true)]
+    gap: Option<Gap>,
+
+    /// Say on standard error where the search spent its time, and how the score and the bound moved
+    #[arg(long)]
+    stats: bool,
 
     #[command(flatten)]
     reading: Reading,
@@ -99,7 +124,7 @@ impl Best {
         ensure!(!raster.is_colour, "best adds up numbers, but this is a colour image; choose a channel with --band");
         let ground = self.reading.ground(&raster);
         let options = self.options(&raster, &ground)?;
-        let regions = self.running.watch(|control| omino::top(&raster.grid()?, self.top, &options.control(control)))?;
+        let regions = self.search(&raster, &options)?;
         let sites = Sites { regions: &regions, ground };
 
         if self.writing.common.json {
@@ -113,8 +138,19 @@ impl Best {
                 sites.describe(out)
             })?;
         }
+        stats::report(&regions);
         self.save(&sites, &raster)?;
+        self.note_straggling(&regions);
         self.explain_shortfalls(&regions)
+    }
+
+    fn search(&self, raster: &Raster, options: &BestOptions) -> Result<Vec<Region>> {
+        let found =
+            self.running.watch(|control| omino::top(&raster.grid()?, self.top, &options.clone().control(control)));
+        found.map_err(|error| match error.downcast_ref() {
+            Some(omino::Error::NoRegion) => NothingFits(options.explain_no_region()).into(),
+            _ => error,
+        })
     }
 
     fn options(&self, raster: &Raster, ground: &Ground) -> Result<BestOptions> {
@@ -134,24 +170,54 @@ impl Best {
                 options = options.min_distance(metres).cell_sides([size.height, size.width]);
             }
         }
-        if self.area.is_some() || matches!(self.min_distance, Some(Distance::Ground(_))) {
+        let block = self.block_side(ground)?;
+        let uses_units = self.area.is_some()
+            || matches!(self.min_distance, Some(Distance::Ground(_)))
+            || matches!(self.block, Some(BlockSide::Ground(_)));
+        if uses_units {
             self.running.notes().relay(ground.latitude_note());
+        }
+        if let Some(doubt) = self.gap.and_then(Gap::doubt) {
+            self.running.notes().note(doubt);
         }
         Ok(options
             .symmetry(self.symmetry)
             .minimize(self.minimize)
+            .shape_index(self.shape_index)
+            .block(block)
+            .gap(self.gap.map(Gap::fraction))
+            .stats(self.stats)
             .compactness(self.compactness)
             .edge_cost(self.edge_cost)
             .connectivity(self.neighbours.connectivity(raster)?)
             .time_limit(self.time_limit.0))
     }
 
+    /// In cells. A length is rounded up, with a note if that shows.
+    fn block_side(&self, ground: &Ground) -> Result<Option<usize>> {
+        let length = match self.block {
+            None => return Ok(None),
+            Some(BlockSide::Cells(side)) => return Ok(Some(side)),
+            Some(BlockSide::Ground(length)) => length,
+        };
+        let size = ground.cell_size()?;
+        let side = size.cells_along(length).max(1);
+        let metres = |metres: f64| significant(metres, LENGTH_DIGITS);
+        let width = metres(side as f64 * size.width);
+        let height = metres(side as f64 * size.height);
+        if [width, height] != [metres(length.0); 2] {
+            let cells = format!("{side} x {side} cells");
+            self.running.notes().note(format_args!("blocks are {cells}, {width} m wide and {height} m high"));
+        }
+        Ok(Some(side))
+    }
+
     fn save(&self, sites: &Sites, raster: &Raster) -> Result<()> {
         let writing = &self.writing.common;
         let notes = self.running.notes();
         let outlines = || sites.regions.iter().map(|region| Outline::of_cells(&region.cells));
-        self.writing.save_table(&Sites::COLUMNS, sites.rows())?;
-        writing.save_outlines(&Sites::COLUMNS, || outlines().zip(sites.rows()), raster, notes)?;
+        self.writing.save_table(&sites.columns(), sites.rows())?;
+        writing.save_outlines(&sites.columns(), || outlines().zip(sites.rows()), raster, notes)?;
         if !writing.wants_files() {
             return Ok(());
         }
@@ -179,28 +245,29 @@ impl Best {
             let found = plural(regions.len(), "region");
             notes.note(format_args!("found {found} of the {} asked for: {cause}", self.top));
         }
-        if regions.iter().any(|region| region.timed_out) {
-            let when = if regions.iter().all(|region| region.proven) { "" } else { " before a proof" };
-            notes.warn(format_args!("time ran out{when}; --time-limit allows more"));
+
+        let any_stopped_by = |cause: Stopped| regions.iter().any(|region| region.stopped == cause);
+        let aim = if self.gap.is_some() { "the gap was reached" } else { "a proof" };
+        if any_stopped_by(Stopped::Time) {
+            notes.warn(format_args!("time ran out before {aim}; --time-limit allows more"));
+        } else if regions.iter().any(|region| region.timed_out) {
+            notes.warn("time ran out; --time-limit allows more");
         }
-        if regions.iter().any(|region| !region.proven && !region.timed_out) {
-            notes.warn("memory ran out before a proof; a higher --memory-limit or a coarser grid may help");
+        if any_stopped_by(Stopped::Memory) {
+            notes.warn(format_args!(
+                "memory ran out before {aim}; a higher --memory-limit, --block or a coarser grid may help"
+            ));
         }
         Ok(())
     }
-}
 
-/// The value of `--min-distance`.
-#[derive(Clone, Copy)]
-enum Distance {
-    Cells(f64),
-    Ground(Length),
-}
-
-impl FromStr for Distance {
-    type Err = omino_io::Error;
-
-    fn from_str(text: &str) -> omino_io::Result<Self> {
-        text.parse().map(Self::Cells).or_else(|_| text.parse().map(Self::Ground))
+    /// Points at `--shape-index`, unless the shape is one that the user chose.
+    fn note_straggling(&self, regions: &[Region]) {
+        let highest = regions.iter().map(|region| region.shape_index).fold(0.0, f64::max);
+        if highest > STRAGGLING_INDEX && self.shape_index.is_none() && self.shape.is_empty() {
+            self.running.notes().note(format_args!(
+                "a perimeter here is {highest:.2} times the least for its size; --shape-index 1.2 asks for a compact site"
+            ));
+        }
     }
 }

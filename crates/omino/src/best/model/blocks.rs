@@ -5,6 +5,7 @@
 
 use std::borrow::Cow;
 
+use super::shape_index::least_perimeter;
 use super::valid_cells::ValidCells;
 use crate::bits::row_ones;
 use crate::cell::{Number, Numbers, with_numbers};
@@ -29,6 +30,11 @@ impl Blocks {
 
     pub fn area(self) -> usize {
         self.side.saturating_mul(self.side)
+    }
+
+    /// No region of `count` blocks has fewer cell sides round it.
+    pub fn least_perimeter(self, count: usize) -> u64 {
+        least_perimeter(count).saturating_mul(self.side as u64)
     }
 
     /// What one side of a block costs, rounded down.

@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use super::blocks::Blocks;
+use super::shape_index::{least_perimeter, max_perimeter};
 use super::valid_cells::ValidCells;
 use crate::control::setters;
 use crate::error::require;
-use crate::{Connectivity, Control, Result, Shape, Symmetry};
+use crate::{Connectivity, Control, Error, Result, Shape, Symmetry};
 
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(30);
 
@@ -98,6 +99,44 @@ impl BestOptions {
         time_limit: Option<Duration>,
         /// Threads, memory and a monitor.
         control: Control,
+    }
+
+    /// What [`Error::NoRegion`] means under these options, in words that name the conditions.
+    ///
+    /// ```
+    /// let options = omino::BestOptions::size(100).shape_index(1.2);
+    /// assert!(options.explain_no_region().contains("a perimeter of at most 48"));
+    /// ```
+    pub fn explain_no_region(&self) -> String {
+        let blocks = Blocks { side: self.block.unwrap_or(1) };
+        let has_conditions = blocks.side > 1 || self.shape_index.is_some();
+        if !has_conditions || self.check().is_err() {
+            return Error::NoRegion.to_string();
+        }
+        let size = self.least_size();
+        let count = blocks.count_for(size);
+        let ending = if count == 1 { "" } else { "s" };
+        let parts = match blocks.side {
+            1 => format!("{count} cell{ending}"),
+            side => format!("{count} aligned block{ending} of {side} x {side} cells"),
+        };
+        let Some(index) = self.shape_index else {
+            return format!("no region of {parts} fits among the valid cells");
+        };
+        let most = max_perimeter(index, size);
+        let least = blocks.least_perimeter(count);
+        if least > most {
+            let hundredths = (100 * u128::from(least)).div_ceil(least_perimeter(size).into());
+            let needed = hundredths as f64 / 100.0;
+            return format!(
+                "no region of {parts} has a shape index of at most {index}, on any grid: \
+                 its perimeter is at least {least}, which an index of {needed} allows"
+            );
+        }
+        format!(
+            "no region of {parts} with a shape index of at most {index} (a perimeter of at most {most}) \
+             fits among the valid cells"
+        )
     }
 
     /// No region has fewer cells.

@@ -39,6 +39,9 @@ pub struct Region {
     pub shape_index: f64,
     /// Why the search for this region ended.
     pub stopped: Stopped,
+    /// The side of the blocks, if [`BestOptions::block`](crate::BestOptions::block) asked for them. The bound and the
+    /// proof then cover regions of such blocks only.
+    pub block: Option<usize>,
     /// What the search did, if [`BestOptions::stats`](crate::BestOptions::stats) asked for it.
     pub stats: Option<Stats>,
 }
@@ -114,6 +117,7 @@ impl Region {
             mean,
             shape_index,
             stopped: Stopped::Proof,
+            block: None,
             stats: None,
         }
     }
