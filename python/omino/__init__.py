@@ -20,7 +20,7 @@ from omino._native import VERSION as __version__
 # Names load on first use, so that the `omino` command starts without NumPy.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from omino._best import Region, best, top
+    from omino._best import Region, SearchStats, best, top
     from omino._count import count, count_by_size, inclusion_counts, list_regions, sample_regions
     from omino._errors import LimitError, NoRegionError, UnprovenWarning
     from omino._fill import Why, fill, why
@@ -49,6 +49,7 @@ __all__ = [
     "LimitError",
     "NoRegionError",
     "Region",
+    "SearchStats",
     "UnprovenWarning",
     "Why",
     "__version__",

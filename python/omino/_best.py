@@ -1,5 +1,6 @@
 """The best region of a size or shape."""
 
+import math
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from omino import _native
-from omino._checks import amount, flag, optional_amount, optional_whole, symmetry_name, text, whole
+from omino._checks import amount, decimal, flag, optional_amount, optional_whole, symmetry_name, text, whole
 from omino._errors import UnprovenWarning
 from omino._input import CellValue, GridLike, Input
 
@@ -17,6 +18,31 @@ from omino._input import CellValue, GridLike, Input
 MOST_KEPT_CELLS = 250_000
 # The cells that it keeps on each side of its box.
 MARGIN = 8
+
+
+@dataclass(frozen=True)
+class SearchStats:
+    """What the search for one region did. Times are in seconds.
+
+    Attributes
+    ----------
+    elapsed : float
+        The time on the clock, from start to end.
+    setup, bounds, branching, heuristics : float
+        The time spent on each kind of work, summed over threads.
+    nodes : int
+        The number of subproblems that were worked on.
+    history : list of tuple
+        ``(elapsed, score, bound)`` at some of the moments when either moved, with the first and the last.
+    """
+
+    elapsed: float
+    setup: float
+    bounds: float
+    branching: float
+    heuristics: float
+    nodes: int
+    history: list[tuple[float, int | float, int | float]]
 
 
 @dataclass(eq=False, repr=False)
@@ -43,6 +69,16 @@ class Region:
         Whether the time limit ended the search before a proof, or `top` before its next region.
     bbox : tuple
         The first row and column, then the row and column just past the last.
+    mean : float
+        The sum over the size.
+    shape_index : float
+        The perimeter over the least that the size allows: 1 for a square, and more for a longer outline.
+    stopped : str
+        Why the search ended: ``"proof"``, ``"gap"``, ``"time"``, ``"memory"`` or ``"interrupt"``.
+    block : int or None
+        The side of the blocks, if they were asked for. `bound` and `proven` then cover regions of such blocks only.
+    stats : SearchStats or None
+        What the search did, if ``stats=True`` asked for it.
     """
 
     size: int
@@ -55,6 +91,28 @@ class Region:
     edge_cost: float
     timed_out: bool
     bbox: tuple[int, int, int, int]
+    mean: float = math.nan
+    shape_index: float = math.nan
+    stopped: Literal["proof", "gap", "time", "memory", "interrupt"] = "proof"
+    block: int | None = None
+    stats: SearchStats | None = None
+
+    def __post_init__(self) -> None:
+        """Works out the fields that a pickle or a caller of release 0.1.0 leaves out."""
+        if math.isnan(self.mean) and self.size > 0:
+            self.mean = self.sum / self.size
+        if math.isnan(self.shape_index) and self.size > 0:
+            self.shape_index = self.perimeter / (2 * math.ceil(2 * math.sqrt(self.size)))
+        if self.stopped == "proof" and not self.proven:
+            self.stopped = "time" if self.timed_out else "memory"
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self.__post_init__()
+
+    def _kind(self) -> str:
+        """What the bound covers."""
+        return "region" if self.block in (None, 1) else f"region of {self.block} x {self.block} blocks"
 
     def _keep_surroundings(self, source: Input) -> "Region":
         top, left, bottom, right = self.bbox
@@ -94,6 +152,8 @@ class Region:
         if self._masked is not None:
             values[self._masked] = np.nan
         verdict = "proven optimal" if self.proven else f"bound {self.bound:g}"
+        if self.block not in (None, 1):
+            verdict += f" for a {self._kind()}"
         title = f"score {self.score:g} over {self.size} cells, {verdict}; drawn from cell {self._corner}"
         return _native.draw_region(values, ids, title)
 
@@ -105,9 +165,13 @@ def best(
     shape: str | Sequence[str] | None = None,
     symmetry: Literal["free", "one-sided", "fixed"] = "free",
     minimize: bool = False,
+    shape_index: float | None = None,
+    block: int | None = None,
     compactness: float | None = None,
     edge_cost: float | None = None,
     time_limit: float | None = 30.0,
+    gap: float | None = None,
+    stats: bool = False,
     connectivity: int | None = None,
     nodata: CellValue | None = None,
     threads: int | None = None,
@@ -125,23 +189,52 @@ def best(
         Whether shapes may be turned and mirrored, only turned, or neither.
     minimize
         Look for the least score.
+    shape_index
+        Keeps the region compact: its perimeter is at most this many times the least that its size allows, which is
+        ``2 * ceil(2 * sqrt(size))``. It is at least 1; try 1.2. It goes with `size`.
+    block
+        Makes the region of aligned square blocks with sides of this many cells, so that it is nowhere narrower. `size`
+        rounds up to whole blocks, a block that holds nodata is out, and the bound covers regions of blocks only.
     compactness
-        Favours compact regions: the edge cost, in standard deviations of the valid cells. Try 0.5.
+        The edge cost, in standard deviations of the valid cells.
     edge_cost
         What each side of the perimeter costs, in the grid's units. Give this or `compactness`, or neither.
     time_limit
         Seconds after which the best region so far is returned, with an `UnprovenWarning`. None sets no limit.
+    gap
+        Stop, without a warning, once the bound is within this fraction of the score: 0.01 is 1%.
+    stats
+        Give the region the `SearchStats` of its search.
 
-    Raises `NoRegionError` if nothing fits. See `omino` for the shared keywords.
+    Raises `NoRegionError` if no region meets the conditions, and `LimitError` if a limit is reached before any is found
+    that meets `shape_index`. See `omino` for the shared keywords.
 
     Examples
     --------
     >>> region = omino.best([[9, 0, 0, 7, 7, 7]], 3)
     >>> region.sum, region.proven, region.cells.tolist()
     (21, True, [[0, 3], [0, 4], [0, 5]])
+    >>> region = omino.best([[1, 1, 2, 2], [9, 1, 2, 7]], 3, block=2)
+    >>> region.size, region.mean, region.shape_index, region.stopped
+    (4, 3.25, 1.0, 'proof')
     """
     source = Input(grid, nodata, connectivity, threads, memory_limit)
-    return _search(source, 1, size, 0.0, shape, symmetry, minimize, compactness, edge_cost, time_limit)[0]
+    options = _options(
+        n=1,
+        size=size,
+        min_distance=0.0,
+        shape=shape,
+        symmetry=symmetry,
+        minimize=minimize,
+        shape_index=shape_index,
+        block=block,
+        compactness=compactness,
+        edge_cost=edge_cost,
+        time_limit=time_limit,
+        gap=gap,
+        stats=stats,
+    )
+    return _search(source, options)[0]
 
 
 def top(
@@ -153,9 +246,13 @@ def top(
     shape: str | Sequence[str] | None = None,
     symmetry: Literal["free", "one-sided", "fixed"] = "free",
     minimize: bool = False,
+    shape_index: float | None = None,
+    block: int | None = None,
     compactness: float | None = None,
     edge_cost: float | None = None,
     time_limit: float | None = 30.0,
+    gap: float | None = None,
+    stats: bool = False,
     connectivity: int | None = None,
     nodata: CellValue | None = None,
     threads: int | None = None,
@@ -178,46 +275,76 @@ def top(
     [18, 14]
     """
     source = Input(grid, nodata, connectivity, threads, memory_limit)
-    return _search(source, n, size, min_distance, shape, symmetry, minimize, compactness, edge_cost, time_limit)
+    options = _options(
+        n=n,
+        size=size,
+        min_distance=min_distance,
+        shape=shape,
+        symmetry=symmetry,
+        minimize=minimize,
+        shape_index=shape_index,
+        block=block,
+        compactness=compactness,
+        edge_cost=edge_cost,
+        time_limit=time_limit,
+        gap=gap,
+        stats=stats,
+    )
+    return _search(source, options)
 
 
-def _search(
-    source: Input,
+def _search(source: Input, options: dict[str, Any]) -> list[Region]:
+    source = source.with_exact_bools()
+    if source.symbols is not None:
+        raise TypeError("best adds up numbers, got a grid of symbols")
+    regions = [_region(fields)._keep_surroundings(source) for fields in _native.top(source, options)]
+    for region in regions:
+        if region.stopped in ("time", "memory"):
+            message = f"{region.stopped} ran out at a score of {region.score}; no {region._kind()} beats {region.bound}"
+            warnings.warn(message, UnprovenWarning, stacklevel=3)
+        elif region.timed_out:
+            warnings.warn(f"time ran out after {len(regions)} regions", UnprovenWarning, stacklevel=3)
+    return regions
+
+
+def _region(fields: dict[str, Any]) -> Region:
+    stats = fields.pop("stats")
+    return Region(**fields, stats=None if stats is None else SearchStats(*stats))
+
+
+def _options(
+    *,
     n: int,
     size: int | None,
     min_distance: float,
     shape: str | Sequence[str] | None,
     symmetry: str,
     minimize: bool,
+    shape_index: float | None,
+    block: int | None,
     compactness: float | None,
     edge_cost: float | None,
     time_limit: float | None,
-) -> list[Region]:
-    source = source.with_exact_bools()
-    if source.symbols is not None:
-        raise TypeError("best adds up numbers, got a grid of symbols")
+    gap: float | None,
+    stats: bool,
+) -> dict[str, Any]:
     if (size is None) == (shape is None):
         raise ValueError(f"give either size or shape, got size={size!r} and shape={shape!r}")
-    options: dict[str, Any] = {
+    return {
         "size": optional_whole("size", size, 1),
         "shapes": _shapes(shape),
         "symmetry": symmetry_name(symmetry),
         "minimize": flag("minimize", minimize),
+        "shape_index": None if shape_index is None else decimal("shape_index", shape_index),
+        "block": optional_whole("block", block, 1),
         "compactness": optional_amount("compactness", compactness),
         "edge_cost": optional_amount("edge_cost", edge_cost),
         "count": whole("n", n, 1),
         "min_distance": amount("min_distance", min_distance),
         "time_limit": optional_amount("time_limit", time_limit),
+        "gap": optional_amount("gap", gap),
+        "stats": flag("stats", stats),
     }
-    regions = [Region(*fields)._keep_surroundings(source) for fields in _native.top(source, options)]
-    for region in regions:
-        if not region.proven:
-            limit = "time" if region.timed_out else "memory"
-            message = f"{limit} ran out at a score of {region.score}; no region beats {region.bound}"
-            warnings.warn(message, UnprovenWarning, stacklevel=3)
-        elif region.timed_out:
-            warnings.warn(f"time ran out after {len(regions)} regions", UnprovenWarning, stacklevel=3)
-    return regions
 
 
 def _shapes(shape: str | Sequence[str] | None) -> list[str]:

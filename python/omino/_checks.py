@@ -58,6 +58,11 @@ def number(name: str, value: Any) -> int | float:
     raise TypeError(f"{name} must be a number, got {value!r}")
 
 
+def decimal(name: str, value: Any) -> int | float:
+    """The number that `value` prints as: NumPy's float32 of 1.3 is 1.3, not the 1.29999995 that it holds."""
+    return float(str(value)) if isinstance(value, np.floating) else number(name, value)
+
+
 def amount(name: str, value: Any) -> int | float:
     """A number from 0 up."""
     result = number(name, value)

@@ -2,7 +2,7 @@
 
 
 class NoRegionError(ValueError):
-    """No region of the requested size or shape fits among the valid cells."""
+    """No region that meets the conditions fits among the valid cells."""
 
 
 class LimitError(ValueError):
@@ -10,4 +10,4 @@ class LimitError(ValueError):
 
 
 class UnprovenWarning(UserWarning):
-    """The time limit ended a search before its region was proven best."""
+    """The time or memory limit ended a search before its region was proven best."""

@@ -1,4 +1,5 @@
 import pickle
+from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
@@ -88,7 +89,7 @@ def test_nothing_fits_an_empty_grid():
 def test_an_unproven_region_warns():
     with pytest.warns(omino.UnprovenWarning):
         region = omino.best(np.random.default_rng(0).random((300, 300)), 500, connectivity=8, time_limit=0)
-    assert region.timed_out
+    assert (region.timed_out, region.stopped) == (True, "time")
     assert region.bound > region.score
 
 
@@ -107,3 +108,50 @@ def test_a_region_pickles_prints_and_draws_itself():
 
 def test_a_region_does_not_keep_a_large_grid():
     assert len(pickle.dumps(omino.best(np.eye(1000), 2))) < 10_000
+
+
+def test_blocks_round_the_size_up_and_leave_out_nodata():
+    grid = np.array([[1, 1, 2, 2, 0], [1, 9, 2, 7, 0], [0, 0, 3, 3, 9], [0, 0, 3, 3, 9]])
+    region = omino.best(grid, 5, block=2)
+    assert (region.size, region.sum, region.mean, region.block, region.stopped) == (8, 25, 3.125, 2, "proof")
+    assert "2 x 2 blocks" in region._repr_svg_()
+    assert [region.sum for region in omino.top(grid, 9, 1, block=2, nodata=7)] == [12, 12, 0]
+    with pytest.raises(omino.NoRegionError, match="5 aligned blocks of 2 x 2 cells"):
+        omino.best(grid, 17, block=2)
+
+
+@pytest.mark.parametrize(
+    ("options", "error", "phrase"),
+    [
+        ({"size": 2, "shape_index": 0.9}, ValueError, "at least 1"),
+        ({"size": 2, "shape_index": np.nan}, ValueError, "finite"),
+        ({"size": 2, "shape_index": "1.2"}, TypeError, "shape_index"),
+        ({"shape": "T", "shape_index": 2}, ValueError, "with a size"),
+        ({"shape": "T", "block": 2}, ValueError, "with a size"),
+        ({"size": 2, "block": 0}, ValueError, "at least 1"),
+        ({"size": 2, "block": 1.5}, TypeError, "block"),
+        ({"size": 2, "block": 10**30}, omino.NoRegionError, "1 aligned block"),
+        ({"size": 2, "gap": -0.1}, ValueError, "gap"),
+        ({"size": 2, "gap": "1%"}, TypeError, "gap"),
+        ({"size": 2, "stats": "yes"}, TypeError, "stats"),
+    ],
+)
+def test_options_that_cannot_work_are_refused(options, error, phrase):
+    with pytest.raises(error, match=phrase):
+        omino.best(np.ones((4, 4)), **options)
+
+
+def test_statistics_come_when_asked_for():
+    grid = np.random.default_rng(0).integers(0, 100, (20, 20))
+    assert omino.best(grid, 15).stats is None
+    region = omino.best(grid, 15, stats=True)
+    elapsed, score, bound = region.stats.history[-1]
+    assert (score, bound) == (region.score, region.bound)
+    assert 0 < elapsed <= region.stats.elapsed
+    assert pickle.loads(pickle.dumps(region)).stats == region.stats
+
+
+def test_a_region_of_the_first_release_gains_the_later_fields():
+    old = pickle.loads((Path(__file__).parent / "released" / "pickles" / "region.pickle").read_bytes())
+    assert (old.mean, old.shape_index, old.stopped, old.block, old.stats) == (3136 / 3, 1.0, "proof", None, None)
+    assert omino.Region(3, 6, 6, 7, False, 8, old.cells, 0.0, True, old.bbox).stopped == "time"

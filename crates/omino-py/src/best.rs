@@ -2,11 +2,13 @@
 
 use numpy::ndarray::Array2;
 use numpy::{IntoPyArray, PyReadonlyArrayDyn};
-use omino::{BestOptions, Region};
+use omino::{BestOptions, Region, Stats};
 use omino_io::{Marking, Picture, Raster};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
 
+use crate::errors::{NoRegionError, to_python};
 use crate::input::{Input, to_object};
 use crate::running::duration;
 
@@ -17,11 +19,15 @@ pub struct Options {
     shapes: Vec<String>,
     symmetry: String,
     minimize: bool,
+    shape_index: Option<f64>,
+    block: Option<usize>,
     compactness: Option<f64>,
     edge_cost: Option<f64>,
     count: usize,
     min_distance: f64,
     time_limit: Option<f64>,
+    gap: Option<f64>,
+    stats: bool,
 }
 
 impl Options {
@@ -34,6 +40,10 @@ impl Options {
         Ok(options
             .symmetry(self.symmetry.parse()?)
             .minimize(self.minimize)
+            .shape_index(self.shape_index)
+            .block(self.block)
+            .gap(self.gap)
+            .stats(self.stats)
             .compactness(self.compactness)
             .edge_cost(self.edge_cost)
             .min_distance(self.min_distance)
@@ -42,27 +52,54 @@ impl Options {
 }
 
 #[pyfunction]
-pub fn top<'py>(py: Python<'py>, input: Input<'py>, options: Options) -> PyResult<Vec<Bound<'py, PyAny>>> {
+pub fn top<'py>(py: Python<'py>, input: Input<'py>, options: Options) -> PyResult<Vec<Bound<'py, PyDict>>> {
+    let count = options.count;
     let connectivity = input.connectivity()?;
-    let regions = input.run(|grid, control| {
-        omino::top(grid, options.count, &options.build()?.connectivity(connectivity).control(control))
-    })?;
-    regions.iter().map(|region| to_fields(py, region)).collect()
+    let options = options.build().map_err(to_python)?.connectivity(connectivity);
+    match input.run(|grid, control| omino::top(grid, count, &options.clone().control(control))) {
+        Ok(regions) => regions.iter().map(|region| to_fields(py, region)).collect(),
+        Err(error) if error.is_instance_of::<NoRegionError>(py) => {
+            Err(NoRegionError::new_err(options.explain_no_region()))
+        }
+        Err(error) => Err(error),
+    }
 }
 
-/// The fields of `omino.Region`, in order.
-fn to_fields<'py>(py: Python<'py>, region: &Region) -> PyResult<Bound<'py, PyAny>> {
+/// The fields of `omino.Region`.
+fn to_fields<'py>(py: Python<'py>, region: &Region) -> PyResult<Bound<'py, PyDict>> {
+    let fields = PyDict::new(py);
+    fields.set_item("size", region.size())?;
+    fields.set_item("sum", to_object(py, region.sum)?)?;
+    fields.set_item("score", to_object(py, region.score)?)?;
+    fields.set_item("bound", to_object(py, region.bound)?)?;
+    fields.set_item("proven", region.proven)?;
+    fields.set_item("perimeter", region.perimeter)?;
+    fields.set_item("cells", Array2::from(region.cells.clone()).mapv(|index| index as isize).into_pyarray(py))?;
+    fields.set_item("edge_cost", region.edge_cost)?;
+    fields.set_item("timed_out", region.timed_out)?;
+    fields.set_item("bbox", bounding_box(&region.cells))?;
+    fields.set_item("mean", region.mean)?;
+    fields.set_item("shape_index", region.shape_index)?;
+    fields.set_item("stopped", region.stopped.to_string())?;
+    fields.set_item("block", region.block)?;
+    fields.set_item("stats", region.stats.as_ref().map(|stats| stats_fields(py, stats)).transpose()?)?;
+    Ok(fields)
+}
+
+/// The fields of `omino.SearchStats`, in order.
+fn stats_fields<'py>(py: Python<'py>, stats: &Stats) -> PyResult<Bound<'py, PyAny>> {
+    let mut history = Vec::new();
+    for snapshot in &stats.history {
+        history.push((snapshot.elapsed.as_secs_f64(), to_object(py, snapshot.score)?, to_object(py, snapshot.bound)?));
+    }
     let fields = (
-        region.size(),
-        to_object(py, region.sum)?,
-        to_object(py, region.score)?,
-        to_object(py, region.bound)?,
-        region.proven,
-        region.perimeter,
-        Array2::from(region.cells.clone()).mapv(|index| index as isize).into_pyarray(py),
-        region.edge_cost,
-        region.timed_out,
-        bounding_box(&region.cells),
+        stats.elapsed.as_secs_f64(),
+        stats.setup.as_secs_f64(),
+        stats.bounds.as_secs_f64(),
+        stats.branching.as_secs_f64(),
+        stats.heuristics.as_secs_f64(),
+        stats.nodes,
+        history,
     );
     fields.into_bound_py_any(py)
 }
