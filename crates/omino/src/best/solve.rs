@@ -135,8 +135,8 @@ impl Solver<'_> {
         if size > cells.rows * cells.cols {
             Err(Error::NoRegion)
         } else if max_perimeter < longest_perimeter(size, connectivity) {
-            let model = model_with(search::headroom(cells.rows * cells.cols))?;
-            Ok(in_grid_units(&model, search_compact(&model, size, connectivity, max_perimeter)?))
+            let model = model_with(search::boxes::headroom(size))?;
+            Ok(in_grid_units(&model, search::boxes::search(&model, size, connectivity, max_perimeter)?))
         } else if size <= placement::largest_size(connectivity, edge_cost) {
             let model = model_with(placement::headroom(size))?;
             Ok(in_grid_units(&model, placement::place_polyominoes(&model, size, connectivity)))
@@ -169,9 +169,4 @@ fn in_grid_units(model: &Model, solutions: impl IntoIterator<Item = Solution>) -
 fn longest_perimeter(size: usize, connectivity: Connectivity) -> u64 {
     let size = size as u64;
     if connectivity == Connectivity::Face { 2 * size + 2 } else { 4 * size }
-}
-
-/// Stands in for `search::search_compact`, and ignores the cap.
-fn search_compact(model: &Model, size: usize, connectivity: Connectivity, _: u64) -> Result<Option<Solution>> {
-    search::search(model, size, connectivity)
 }

@@ -3,6 +3,8 @@
 //! A weight is `ceil(±cell * 2^shift) - base`, and the edge cost is rounded down. All rounding favours the region, so
 //! a bound on weights is a bound on cells. Integers with a whole edge cost are not rounded at all.
 
+use std::ops::Range;
+
 use omino_machine::{Level, dispatch};
 
 use super::valid_cells::ValidCells;
@@ -12,6 +14,7 @@ use crate::{Error, Result, Value};
 
 /// Every sum that an engine takes stays below two to this power.
 pub const WEIGHT_BITS: i32 = 62;
+const WORD_BITS: usize = u64::BITS as usize;
 /// Two to this power is a finite `f64`.
 const MOST_FLOAT_SHIFT: i32 = 1000;
 /// Any integer cell, shifted this far, fits in an `i128`.
@@ -91,11 +94,26 @@ impl Scaling {
 
     /// Writes one row's weights to the start of `out`, and `blocked` for cells that no region may hold.
     pub fn write_row<L: Lane>(&self, cells: &ValidCells, row: usize, out: &mut [L], blocked: L, level: Level) {
-        let offsets = row * cells.cols..(row + 1) * cells.cols;
+        self.write_span(cells, row, 0..cells.cols, out, blocked, level);
+    }
+
+    /// As [`write_row`](Self::write_row), for some of the columns.
+    pub fn write_span<L: Lane>(
+        &self,
+        cells: &ValidCells,
+        row: usize,
+        cols: Range<usize>,
+        out: &mut [L],
+        blocked: L,
+        level: Level,
+    ) {
+        let offsets = row * cells.cols + cols.start..row * cells.cols + cols.end;
         with_numbers!(&cells.grid.cells, numbers => self.convert(&numbers[offsets], out, level));
         if let Some(bits) = &cells.blocked {
-            for col in row_ones(bits.row(row)) {
-                out[col] = blocked;
+            let words = cols.start / WORD_BITS..cols.end.div_ceil(WORD_BITS);
+            let blocked_cols = row_ones(&bits.row(row)[words.clone()]).map(|bit| words.start * WORD_BITS + bit);
+            for col in blocked_cols.filter(|col| cols.contains(col)) {
+                out[col - cols.start] = blocked;
             }
         }
     }

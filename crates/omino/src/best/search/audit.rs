@@ -37,6 +37,11 @@ pub enum Rule {
     FirstNodes,
     Branching,
     Pruning,
+    // The search over boxes.
+    Overview,
+    OpenCells,
+    Certificate,
+    Shaving,
 }
 
 pub struct KnownRegion {

@@ -43,13 +43,18 @@ impl Incumbent {
         self.cutoff.load(Ordering::Relaxed)
     }
 
+    /// Gives up on regions that score less, even with none in hand.
+    pub fn raise_cutoff(&self, cutoff: i64) {
+        self.cutoff.fetch_max(cutoff, Ordering::Relaxed);
+    }
+
     /// Keeps a region if it is the best so far, and says so.
     pub fn offer(&self, score: i64, cells: &[u32]) -> bool {
         let mut region = self.region.lock().unwrap_or_else(PoisonError::into_inner);
         let is_better = score > region.score;
         if is_better {
             *region = ScoredRegion { score, cells: cells.into() };
-            self.cutoff.fetch_max(score + self.least_gain(score), Ordering::Relaxed);
+            self.raise_cutoff(score + self.least_gain(score));
         }
         is_better
     }
@@ -59,4 +64,12 @@ impl Incumbent {
         let negligible = (score as f64 + origin).abs() * TOLERANCE / params::NEGLIGIBLE_GAIN_DIVISOR;
         self.granularity.max(negligible as i64)
     }
+}
+
+/// Of two numbers that are not negative, from which engines get the granularity.
+pub fn gcd(mut a: i64, mut b: i64) -> i64 {
+    while b > 1 {
+        (a, b) = (b, a % b);
+    }
+    if b == 1 { 1 } else { a }
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use omino_machine::Buffer;
 
+use super::incumbent::gcd;
 use super::params;
 use crate::best::model::{Model, WEIGHT_BITS};
 use crate::{Connectivity, Result};
@@ -231,11 +232,4 @@ enum Island {
     Unseen,
     Small,
     Large,
-}
-
-fn gcd(mut a: i64, mut b: i64) -> i64 {
-    while b > 1 {
-        (a, b) = (b, a % b);
-    }
-    if b == 1 { 1 } else { a }
 }

@@ -22,6 +22,7 @@
 
 mod audit;
 mod bound;
+pub mod boxes;
 mod graph;
 mod heuristics;
 mod incumbent;

@@ -135,6 +135,11 @@ impl<'a, T: Subproblem> NodeQueue<'a, T> {
         *active = bound.min(*active);
     }
 
+    /// Ends the thread's last node, whose children must have been pushed.
+    pub fn release(&self, thread: usize) {
+        self.lock().active_bounds[thread] = NO_BOUND;
+    }
+
     /// A guard for as long as the thread takes nodes.
     pub fn enter(&self, thread: usize) -> Presence<'_, 'a, T> {
         Presence { queue: self, thread }
@@ -198,6 +203,6 @@ pub struct Presence<'q, 'a, T: Subproblem> {
 
 impl<T: Subproblem> Drop for Presence<'_, '_, T> {
     fn drop(&mut self) {
-        self.queue.lock().active_bounds[self.thread] = NO_BOUND;
+        self.queue.release(self.thread);
     }
 }

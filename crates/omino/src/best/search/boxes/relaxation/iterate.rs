@@ -1,0 +1,66 @@
+//! The variables of the relaxation: a fractional region, and the multipliers that bound every region.
+
+use std::ops::Range;
+
+use super::plane::Plane;
+use crate::best::search::boxes::family::Family;
+use crate::best::search::boxes::patch::Frame;
+
+/// The multipliers of the rows, or of the columns. Lines count from the start of the window.
+#[derive(Default)]
+pub struct Lines {
+    pub len: usize,
+    /// Those that hold a cell of every region.
+    pub forced: Range<usize>,
+    /// The limit on the flows along each line: at most the price, and equal to it unless the line is forced.
+    pub caps: Plane,
+    /// What a cell earns for being in each line: at least zero, and zero unless the line is forced.
+    pub bonuses: Plane,
+}
+
+#[derive(Default)]
+pub struct Iterate {
+    pub frame: Frame,
+    /// For each slot, how much of it the fractional region holds, from 0 to 1.
+    pub shares: Plane,
+    /// For each slot, the flow through its left side. It counts only up to the cap of its row.
+    pub left_flows: Plane,
+    /// For each slot, the flow through its top side. It counts only up to the cap of its column.
+    pub top_flows: Plane,
+    pub lines: [Lines; 2],
+    /// The weight that gains and the threshold count from, which keeps them small enough for `f32`.
+    pub offset: i64,
+    /// What a cell costs: the multiplier of the size.
+    pub threshold: f32,
+    /// What a side of perimeter costs: the edge cost plus the multiplier of the cap.
+    pub price: f32,
+}
+
+impl Iterate {
+    /// Sets every variable to zero.
+    pub fn reset(&mut self, family: &Family) {
+        self.frame = Frame::new(family.window());
+        for plane in [&mut self.shares, &mut self.left_flows, &mut self.top_flows] {
+            plane.reset(self.frame.slots());
+        }
+        for (lines, extent) in self.lines.iter_mut().zip(&family.extents) {
+            let possible = extent.possible();
+            let forced = extent.forced();
+            lines.len = possible.len();
+            lines.forced = forced.start - possible.start..forced.end - possible.start;
+            lines.caps.reset(lines.len + 1);
+            lines.bonuses.reset(lines.len + 1);
+        }
+        self.offset = 0;
+        self.threshold = 0.0;
+        self.price = 0.0;
+    }
+
+    /// Sets every cap too.
+    pub fn set_price(&mut self, price: f32) {
+        self.price = price;
+        for lines in &mut self.lines {
+            lines.caps.fill(price);
+        }
+    }
+}
