@@ -115,5 +115,5 @@ fn bounding_box(cells: &[[usize; 2]]) -> (usize, usize, usize, usize) {
 #[pyfunction]
 pub fn draw_region(cells: PyReadonlyArrayDyn<f64>, ids: PyReadonlyArrayDyn<u32>, title: String) -> PyResult<String> {
     let raster = Raster::new(cells.as_array().to_owned());
-    Ok(Picture { raster: &raster, title, amounts: true, result: Some((ids.as_array(), Marking::Sites)) }.to_svg()?)
+    Ok(Picture::new(&raster, title).amounts(true).result(ids.as_array(), Marking::Sites).to_svg()?)
 }

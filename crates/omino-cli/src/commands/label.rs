@@ -121,8 +121,7 @@ impl Label {
         let raster = regions.raster;
         let notes = self.running.notes();
         let ids = labels.to_array::<u32>()?;
-        let result = Some((ids.view(), Marking::Colours));
-        writing.draw(&Picture { raster, title: regions.title(), amounts: false, result })?;
+        writing.draw(&Picture::new(raster, regions.title()).result(ids.view(), Marking::Colours))?;
         if let Ok(plane) = ids.view().into_dimensionality() {
             let features = || Outline::of_ids(plane).map(|(_, outline)| outline).zip(regions.rows());
             writing.save_outlines(&regions.columns(), features, raster, notes)?;

@@ -83,7 +83,7 @@ impl Shapes {
         let ids = sheet(&shapes).into_dyn();
         let raster = Raster::new(ids.mapv(|id| id > 0));
         let title = format!("{} of {}", plural(shapes.len(), "shape"), plural(self.size, "cell"));
-        let picture = Picture { raster: &raster, title, amounts: false, result: Some((ids.view(), Marking::Pieces)) };
+        let picture = Picture::new(&raster, title).result(ids.view(), Marking::Pieces);
         for path in &self.picture {
             picture.save(ctrl_c::output(path))?;
         }

@@ -46,7 +46,7 @@ impl Show {
         self.writing.save(&raster, self.running.notes())?;
         let name = self.grid.file_name().unwrap_or_default().to_string_lossy();
         let title = format!("{name}: {}", sides(&raster));
-        self.writing.draw(&Picture { raster: &raster, title, amounts: false, result: None })?;
+        self.writing.draw(&Picture::new(&raster, title))?;
         if self.writing.json {
             return print_json(&to_json(&raster, &summary, &ground));
         }

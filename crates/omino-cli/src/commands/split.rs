@@ -99,8 +99,7 @@ impl Split {
         let ids = blocks.numbers()?.into_dyn();
         let title = plural(blocks.len(), "block");
         let amounts = self.tolerance > 0.into();
-        let result = Some((ids.view(), Marking::Mesh));
-        writing.draw(&Picture { raster, title, amounts, result })?;
+        writing.draw(&Picture::new(raster, title).amounts(amounts).result(ids.view(), Marking::Mesh))?;
         writing.save_ids(ids, raster, notes)
     }
 }

@@ -227,8 +227,11 @@ impl Best {
                 ranks[cell] = rank;
             }
         }
-        let result = Some((ranks.view(), Marking::Sites));
-        writing.draw(&Picture { raster, title: sites.title(), amounts: true, result })?;
+        let picture = Picture::new(raster, sites.title())
+            .amounts(true)
+            .result(ranks.view(), Marking::Sites)
+            .cell_size(sites.ground.cell_size().ok());
+        writing.draw(&picture)?;
         writing.save_ids(ranks, raster, notes)
     }
 

@@ -149,7 +149,7 @@ impl Count {
         } else {
             print(|out| writeln!(out, "{count}"))?;
         }
-        self.writing.draw(&Picture { raster, title: self.title(&count), amounts: false, result: None })
+        self.writing.draw(&Picture::new(raster, self.title(&count)))
     }
 
     fn print_by_size(&self, raster: &Raster, options: CountOptions) -> Result<()> {
@@ -166,7 +166,7 @@ impl Count {
             let fields = rows.into_iter().map(|row| row.map(Json::String).into());
             omino_io::write_table(ctrl_c::output(path), &["size", "count"], fields)?;
         }
-        self.writing.draw(&Picture { raster, title: self.title(&total), amounts: false, result: None })
+        self.writing.draw(&Picture::new(raster, self.title(&total)))
     }
 
     fn print_list(&self, raster: &Raster, options: CountOptions) -> Result<()> {
@@ -222,7 +222,7 @@ impl Count {
         }
         self.writing.save(&heat, self.running.notes())?;
         let title = format!("{}: how many hold each cell", self.title(&total));
-        self.writing.draw(&Picture { raster: &heat, title, amounts: true, result: None })
+        self.writing.draw(&Picture::new(&heat, title).amounts(true))
     }
 
     fn title(&self, count: &omino::Count) -> String {
@@ -240,7 +240,7 @@ impl Count {
             }
         }
         let title = format!("{which} connected set of {}", self.sizes());
-        self.writing.draw(&Picture { raster, title, amounts: false, result: Some((ids.view(), Marking::Sites)) })
+        self.writing.draw(&Picture::new(raster, title).result(ids.view(), Marking::Sites))
     }
 
     fn blank_board(&self) -> Result<Raster> {

@@ -96,8 +96,7 @@ impl Fill {
         if !self.writing.picture.is_empty() {
             let mut changed = omino_machine::zeroed_array(raster.shape())?;
             changed.zip_mut_with(&holes.mask()?, |id, &is_changed| *id = u32::from(is_changed));
-            let result = Some((changed.view(), Marking::Outlines));
-            self.writing.draw(&Picture { raster: &raster, title: summary.clone(), amounts: false, result })?;
+            self.writing.draw(&Picture::new(&raster, summary.clone()).result(changed.view(), Marking::Outlines))?;
         }
 
         if self.writing.json {
@@ -117,8 +116,7 @@ impl Fill {
     fn explain(&self, answer: &Answer, holes: &Holes, raster: &Raster) -> Result<()> {
         if !self.writing.picture.is_empty() {
             let marks = answer.marks()?;
-            let result = Some((marks.view(), Marking::Sites));
-            self.writing.draw(&Picture { raster, title: answer.headline(), amounts: false, result })?;
+            self.writing.draw(&Picture::new(raster, answer.headline()).result(marks.view(), Marking::Sites))?;
         }
         if self.writing.json {
             return print_counts(holes, Some(answer));

@@ -36,9 +36,9 @@ pub enum Scale {
 }
 
 impl Scale {
-    pub fn new(picture: &Picture, sample: &Sample) -> Self {
+    pub fn new(picture: &Picture, samples: &[&Sample]) -> Self {
         let raster = picture.raster;
-        let values = || sample.values.iter().flatten();
+        let values = || samples.iter().flat_map(|sample| sample.values.iter().flatten());
         let always_classes = raster.symbols.is_some() || raster.is_colour;
         let mut distinct = BTreeSet::new();
         let is_class = |value: &Value| {

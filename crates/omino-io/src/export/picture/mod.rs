@@ -1,13 +1,17 @@
 //! Pictures of a grid with a result on it, as PNG or SVG.
 //!
-//! `sample` shrinks the grid to what fits, `colours` picks its colours, and `layout` draws on a [`Canvas`], of which
-//! each format has one.
+//! `sample` shrinks the grid to what fits, `close_ups` picks the sites to enlarge, and `colours` picks the colours.
+//! `layout` arranges each `panel` with its `scale_bar`, and the `legend`, on a [`Canvas`], of which each format has one.
 
 mod canvas;
+mod close_ups;
 mod colours;
 mod layout;
+mod legend;
+mod panel;
 mod pixels;
 mod sample;
+mod scale_bar;
 mod subject;
 mod svg;
 
@@ -57,10 +61,10 @@ mod tests {
 
     use super::canvas::Colour;
     use super::*;
-    use crate::{Raster, read_bytes};
+    use crate::{CellSize, Length, Raster, read_bytes};
 
     fn picture(raster: &Raster) -> Picture<'_> {
-        Picture { raster, title: "<b>&\u{1b}".into(), amounts: false, result: None }
+        Picture::new(raster, "<b>&\u{1b}".into())
     }
 
     fn decoded(picture: &Picture) -> (Vec<Colour>, u32) {
@@ -87,6 +91,34 @@ mod tests {
         let (pixels, longest_side) =
             decoded(&Picture { result: Some((ids.view(), Marking::Sites)), ..picture(&raster) });
         assert!(longest_side < 1400 && pixels.contains(&colours::RESULT));
+    }
+
+    fn svg_of_sites(shape: [usize; 2], cells: &[[usize; 2]], cell_size: Option<CellSize>) -> String {
+        let raster = Raster::new(Array2::<u8>::zeros(shape).into_dyn());
+        let mut ids = ArrayD::zeros(raster.shape());
+        for (&cell, id) in cells.iter().zip(1..) {
+            ids[cell] = id;
+        }
+        let picture = picture(&raster).result(ids.view(), Marking::Sites).cell_size(cell_size);
+        assert!(decoded(&picture).0.contains(&colours::RESULT));
+        picture.to_svg().unwrap()
+    }
+
+    #[test]
+    fn small_sites_on_a_large_grid_get_close_ups() {
+        assert!(svg_of_sites([600, 400], &[[100, 399]], None).contains("close-up, from cell (92, 383)"));
+        assert!(!svg_of_sites([60, 40], &[[10, 10]], None).contains("from cell"));
+        // On the whole, these hide each other.
+        let in_a_row: Vec<_> = (0..8).map(|col| [0, col]).collect();
+        let svg = svg_of_sites([1, 20_000], &in_a_row, None);
+        assert!(svg.contains("site 1, from") && svg.contains("site 6, from") && !svg.contains("site 7"));
+    }
+
+    #[test]
+    fn each_panel_has_a_scale_bar_if_the_units_are_known() {
+        let svg = svg_of_sites([600, 400], &[[9, 9]], CellSize::square(Length(30.0)).ok());
+        assert!(svg.contains(">2 km<") && svg.contains(">100 m<"));
+        assert!(!svg_of_sites([600, 400], &[[9, 9]], None).contains("m<"));
     }
 
     #[test]

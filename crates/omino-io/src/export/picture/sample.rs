@@ -1,4 +1,6 @@
-//! Shrinks a grid, or one slice of a volume, to at most a picture's worth of cells.
+//! Shrinks a grid, a window on it or one slice of a volume, to at most a picture's worth of cells.
+
+use std::ops::Range;
 
 use ndarray::{Array2, ArrayViewD, Axis, Ix2, s};
 use omino::Value;
@@ -6,6 +8,9 @@ use omino::Value;
 use super::subject::Picture;
 
 const MOST_CELLS_A_SIDE: usize = 1200;
+
+/// Rows and columns.
+pub type Window = [Range<usize>; 2];
 
 pub struct Sample {
     /// The middle cell of each square; `None` is nodata.
@@ -18,17 +23,25 @@ pub struct Sample {
 }
 
 impl Sample {
+    /// Of the whole grid.
     pub fn new(picture: &Picture) -> Self {
         let shape = picture.raster.shape();
+        Self::of_window(picture, [0..shape[shape.len() - 2], 0..shape[shape.len() - 1]], MOST_CELLS_A_SIDE)
+    }
+
+    pub fn of_window(picture: &Picture, [rows, cols]: Window, most_a_side: usize) -> Self {
+        let shape = picture.raster.shape();
         let ids = picture.result.as_ref().map(|(ids, _)| ids);
-        let rows = shape[shape.len() - 2];
-        let cols = shape[shape.len() - 1];
         let slice = (shape.len() == 3).then(|| ids.and_then(busiest_slice).unwrap_or(shape[0] / 2));
-        let step = rows.max(cols).div_ceil(MOST_CELLS_A_SIDE).max(1);
-        let sides = (rows.div_ceil(step), cols.div_ceil(step));
+        let step = rows.len().max(cols.len()).div_ceil(most_a_side).max(1);
+        let sides = (rows.len().div_ceil(step), cols.len().div_ceil(step));
+        let span = |all: &Range<usize>, place: usize| {
+            let start = all.start + place * step;
+            start..all.end.min(start + step)
+        };
+        let middle = |all: &Range<usize>, place: usize| (span(all, place).start + step / 2).min(all.end - 1);
         let values = Array2::from_shape_fn(sides, |(row, col)| {
-            let index =
-                [slice.unwrap_or(0), (row * step + step / 2).min(rows - 1), (col * step + step / 2).min(cols - 1)];
+            let index = [slice.unwrap_or(0), middle(&rows, row), middle(&cols, col)];
             picture.raster.get(&index[3 - shape.len()..])
         });
         let plane = ids.filter(|ids| !ids.is_empty()).map(|ids| match slice {
@@ -37,7 +50,7 @@ impl Sample {
         });
         let plane = plane.and_then(|plane| plane.into_dimensionality::<Ix2>().ok());
         let ids = Array2::from_shape_fn(sides, |(row, col)| {
-            let square = s![row * step..rows.min((row + 1) * step), col * step..cols.min((col + 1) * step)];
+            let square = s![span(&rows, row), span(&cols, col)];
             plane.map_or(0, |plane| plane.slice(square).fold(0, |greatest, &id| id.max(greatest)))
         });
         Self { values, ids, step, slice }

@@ -1,19 +1,53 @@
 //! What a picture shows.
 
 use ndarray::ArrayViewD;
+use omino::Value;
 
-use crate::Raster;
+use super::canvas::short_number;
+use crate::{CellSize, Raster};
 
 /// A grid to draw, with a title.
 pub struct Picture<'a> {
-    /// The grid. Of a volume, one slice is drawn.
-    pub raster: &'a Raster,
-    /// A line above the grid.
-    pub title: String,
+    pub(super) raster: &'a Raster,
+    pub(super) title: String,
+    pub(super) amounts: bool,
+    pub(super) result: Option<(ArrayViewD<'a, u32>, Marking)>,
+    pub(super) cell_size: Option<CellSize>,
+}
+
+impl<'a> Picture<'a> {
+    /// The grid alone, under a line of text. Of a volume, one slice is drawn.
+    pub fn new(raster: &'a Raster, title: String) -> Self {
+        Self { raster, title, amounts: false, result: None, cell_size: None }
+    }
+
     /// Whether cells are amounts, which take a colour ramp however few they are.
-    pub amounts: bool,
+    pub fn amounts(self, amounts: bool) -> Self {
+        Self { amounts, ..self }
+    }
+
     /// Ids from 1 in the grid's shape, 0 elsewhere, and how to show them.
-    pub result: Option<(ArrayViewD<'a, u32>, Marking)>,
+    pub fn result(self, ids: ArrayViewD<'a, u32>, marking: Marking) -> Self {
+        Self { result: Some((ids, marking)), ..self }
+    }
+
+    /// The size of a cell on the ground, for a scale bar.
+    pub fn cell_size(self, cell_size: Option<CellSize>) -> Self {
+        Self { cell_size, ..self }
+    }
+
+    pub(super) fn marking(&self) -> Option<Marking> {
+        self.result.as_ref().map(|&(_, marking)| marking)
+    }
+
+    pub(super) fn is_coloured_by_id(&self) -> bool {
+        matches!(self.marking(), Some(Marking::Colours | Marking::Pieces))
+    }
+
+    /// A cell's symbol, or its number in short.
+    pub(super) fn name_of(&self, value: Value) -> String {
+        if self.raster.symbols.is_some() { self.raster.text_of(value) } else { short_number(value) }
+    }
 }
 
 /// How a result is shown.
@@ -21,7 +55,7 @@ pub struct Picture<'a> {
 pub enum Marking {
     /// A bold line round each id.
     Outlines,
-    /// As outlines, and each is numbered and easy to find however small.
+    /// As outlines, and each is numbered and easy to find however small. On a large grid, small ones get close-ups.
     Sites,
     /// A thin line between ids, which cover the grid.
     Mesh,
