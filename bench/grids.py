@@ -122,10 +122,10 @@ def uplands() -> Mask:
     return tiled(heights > np.median(heights))
 
 
-def hills() -> Grid:
+def hills(shape: tuple[int, int] = BOARD) -> Grid:
     """Smooth relief with rough ground."""
-    relief = gaussian_filter(default_rng(2).normal(size=BOARD), 12)
-    return np.asarray(np.rint(500 + 120 * relief / relief.std() + default_rng(3).normal(0, 40, BOARD)))
+    relief = gaussian_filter(default_rng(2).normal(size=shape), 12)
+    return np.asarray(np.rint(500 + 120 * relief / relief.std() + default_rng(3).normal(0, 40, shape)))
 
 
 REAL_2D: dict[str, Callable[[], Mask]] = {
@@ -149,6 +149,7 @@ MASKS = REAL_2D | HARD_2D | VOLUMES
 WEIGHTS: dict[str, Callable[[], Grid]] = {
     "dem": elevation,
     "smooth": hills,
+    "smooth4000": partial(hills, (4000, 4000)),
     "rand20": lambda: default_rng(8).integers(1, 1001, (20, 20)),
     "rand50": lambda: default_rng(9).integers(1, 1001, (50, 50)),
     "rand500": lambda: default_rng(1).integers(1, 1001, BOARD),

@@ -10,17 +10,15 @@ from typing import Any
 import numpy as np
 
 import grids
-from contestants import Absent, Process, baseline
-from harness import ROOT, Bench, Case, ensure
-from regions import Region, best_command, check_region, gap, percent
+from contestants import Absent, baseline
+from harness import ROOT, Bench, Case
+from regions import Region, Run, baseline_run, best_command, check_against_known, check_region, median_times, percent
 from table import duration, goal, heading, line, times, verdict
 
 PROOF_SECONDS = 10
 EQUAL_SECONDS = 4
 # With a wider gap than this after EQUAL_SECONDS, the baseline is not given PROOF_SECONDS.
 HOPELESS_GAP = 0.002
-ONCE_SECONDS = 0.5
-ROUNDS = 3
 MEAN_TARGET = 1.5
 GAP_TARGETS = {("rand500", 1000): 0.003, ("spikes", 200): 0.3, ("spikes", 1000): 0.3}
 GAP_AIMS = {("rand500", 500): 0, ("spikes", 200): 0.05, ("spikes", 1000): 0.05}
@@ -44,22 +42,6 @@ class Known:
     def agrees_with(self, output: str) -> bool:
         region = json.loads(output)["regions"][0]
         return bool(region["bound"] >= self.found and region["sum"] <= self.bound)
-
-
-@dataclass(frozen=True)
-class Run:
-    process: Process
-    seconds: float
-    sum: int
-    bound: int
-    proven: bool
-
-    @property
-    def gap(self) -> float:
-        return gap(self.sum, self.bound)
-
-    def figures(self) -> list[str]:
-        return [f"{self.sum:,}", "proven" if self.proven else percent(self.gap), duration(self.seconds)]
 
 
 def known_cases(bench: Bench) -> list[Known]:
@@ -128,19 +110,13 @@ def run_omino(bench: Bench, case: Known, limit: int) -> Run:
     answer: Any = trial.answer
     region: Region = answer["regions"][0]
     check_region(case.name, grids.weights(case.grid), case.size, region)
-    # A proven sum equals its bound, so this also catches a proof below `found`.
-    ensure(case.name, region["bound"] >= case.found, f"bound {region['bound']}, but a region has {case.found}")
-    ensure(case.name, region["sum"] <= case.bound, f"sum {region['sum']} beats the known bound {case.bound}")
+    check_against_known(case.name, region, case.found, case.bound)
     return Run(process, trial.seconds, region["sum"], region["bound"], region["proven"])
 
 
 def run_baseline(bench: Bench, case: Known, limit: int) -> Run | Absent:
     program = baseline("best_dual_ascent", text_file(bench, case), str(case.size), str(limit))
-    if isinstance(program, Absent):
-        return program
-    trial = replace(program, read=json.loads).trial()
-    answer: Any = trial.answer
-    return Run(program, trial.seconds, answer["lb"], answer["ub"], bool(answer["ok"]))
+    return program if isinstance(program, Absent) else baseline_run(program)
 
 
 def baseline_proof_or_attempt(bench: Bench, case: Known) -> Run | Absent:
@@ -150,11 +126,3 @@ def baseline_proof_or_attempt(bench: Bench, case: Known) -> Run | Absent:
         return attempt
     longer = run_baseline(bench, case, PROOF_SECONDS)
     return longer if isinstance(longer, Run) and longer.proven else attempt
-
-
-def median_times(*runs: Run) -> list[float]:
-    """Quick runs are repeated in turns. A slow one stands as it is."""
-    rounds = [
-        [run.seconds if run.seconds > ONCE_SECONDS else run.process.seconds() for run in runs] for _ in range(ROUNDS)
-    ]
-    return [statistics.median(seconds) for seconds in zip(*rounds, strict=True)]

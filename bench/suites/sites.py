@@ -1,6 +1,5 @@
 """Site selection: against a MILP solver, on a real elevation grid, and on a large raster."""
 
-import itertools
 import json
 import math
 import statistics
@@ -20,14 +19,13 @@ import tifffile
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy import sparse
 from scipy.ndimage import gaussian_filter
-from scipy.spatial.distance import cdist
 
 import grids
 import omino
 from contestants import Absent, Call
 from grids import Grid
 from harness import THREADS, Bench, Case, ensure
-from regions import best_command, check_region, gap, percent
+from regions import best_command, check_distances, check_region, gap, percent
 from table import duration, goal, heading, line, megabytes, times, verdict
 
 HIGHS_SECONDS = 20
@@ -194,8 +192,7 @@ def three_sites(bench: Bench, name: str) -> list[str]:
     ensure(name, math.isclose(answer["edge_cost"], edge_cost, rel_tol=1e-4), f"the edge cost is not {edge_cost}")
     for site in sites:
         check_region(name, grid, size, site, answer["edge_cost"])
-    for one, other in itertools.combinations((np.multiply(site["cells"], sides) for site in sites), 2):
-        ensure(name, cdist(one, other).min() >= 500, "two sites are less than 500 m apart")
+    check_distances(name, sites, sides, 500)
     block = best_block(grid, size, answer["edge_cost"])
     rounding = 1e-9 * abs(block)
     ensure(name, sites[0]["bound"] >= block - rounding, f"a block scores {block}, above the bound")
