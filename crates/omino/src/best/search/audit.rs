@@ -21,13 +21,14 @@ pub enum Rule {
     Cardinality,
     DualAscent,
     VertexBound,
-    LeavingBound,
+    Layers,
     StrongBranching,
     NodeBound,
     GlobalBound,
     // Deletions and fixings.
     SmallIslands,
     LightCells,
+    PatchDeletion,
     VertexBoundDeletion,
     Components,
     ReducedCostDeletion,
@@ -64,7 +65,8 @@ impl KnownRegion {
     pub fn vertices_in<const N: usize>(&self, graph: &Graph<N>) -> Option<Vec<usize>> {
         let (inside, outside): (Vec<_>, Vec<_>) = (0..graph.len()).partition(|&vertex| self.holds(graph.cells[vertex]));
         let lacks_a_fixed_vertex = outside.iter().any(|&vertex| graph.fixed[vertex]);
-        (inside.len() == self.cells.len() && !lacks_a_fixed_vertex).then_some(inside)
+        let is_in_range = graph.scores.contains(self.score);
+        (inside.len() == self.cells.len() && !lacks_a_fixed_vertex && is_in_range).then_some(inside)
     }
 
     pub fn is_in<const N: usize>(&self, graph: &Graph<N>) -> bool {

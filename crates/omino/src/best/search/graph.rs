@@ -1,6 +1,6 @@
 //! The cells that a part of the search still allows, numbered from 0 as vertices with `N` links each.
 //!
-//! The *regions of a graph* are those that lie in it and hold all its fixed vertices.
+//! The *regions of a graph* are those that lie in it, hold all its fixed vertices, and have a score in its range.
 
 use std::collections::VecDeque;
 
@@ -18,7 +18,7 @@ pub struct Graph<const N: usize> {
     pub offset: i64,
     /// Vertices that every region holds.
     pub fixed: Vec<bool>,
-    /// Regions grow from one of this many first vertices. All are marked as fixed, though a region needs only one.
+    /// The fixed vertices among this many first ones are roots. A node's graph has one at most, and a layer's many.
     pub roots: usize,
     /// For each vertex, a bound on the regions that hold it. Empty if there are roots.
     pub vertex_bounds: Vec<i64>,
@@ -27,6 +27,26 @@ pub struct Graph<const N: usize> {
     pub flows: Vec<[i64; 2]>,
     /// How many parts of the edge cost may flow.
     pub flowing_parts: i64,
+    pub scores: Scores,
+}
+
+/// The range of the scores that a part of the search answers for. Regions outside it are another part's.
+#[derive(Clone, Copy)]
+pub struct Scores {
+    pub least: i64,
+    pub most: i64,
+}
+
+impl Default for Scores {
+    fn default() -> Self {
+        Self { least: i64::MIN, most: i64::MAX }
+    }
+}
+
+impl Scores {
+    pub fn contains(self, score: i64) -> bool {
+        (self.least..=self.most).contains(&score)
+    }
 }
 
 /// Scratch for [`Graph::subgraph`]. It is blank between calls, so a small part of a large graph costs little.
@@ -40,31 +60,17 @@ impl<const N: usize> Graph<N> {
     /// `cells` must be in ascending order.
     pub fn new(instance: &Instance, cells: Vec<u32>) -> Self {
         let len = cells.len();
-        let mut links = vec![[len as u32; N]; len];
-        for forward in (0..N).step_by(2) {
-            let backward = forward + 1;
-            let mut other = 0;
-            for (vertex, &cell) in cells.iter().enumerate() {
-                let wanted = cell + instance.steps[forward] as u32;
-                while other + 1 < len && cells[other] < wanted {
-                    other += 1;
-                }
-                if cells[other] == wanted {
-                    links[vertex][forward] = other as u32;
-                    links[other][backward] = vertex as u32;
-                }
-            }
-        }
         Self {
             weights: cells.iter().map(|&cell| instance.weight(cell)).collect(),
+            links: links_of(&cells, &instance.steps),
             cells,
-            links,
             offset: 0,
             fixed: vec![false; len],
             roots: 0,
             vertex_bounds: vec![i64::MAX; len],
             flows: if instance.edge_cost == 0 { Vec::new() } else { vec![[0; 2]; len] },
             flowing_parts: params::FIRST_FLOWING_PARTS,
+            scores: Scores::default(),
         }
     }
 
@@ -115,6 +121,7 @@ impl<const N: usize> Graph<N> {
             vertex_bounds: if roots == 0 { pick(&self.vertex_bounds, vertices) } else { Vec::new() },
             flows: if self.flows.is_empty() { Vec::new() } else { pick(&self.flows, vertices) },
             flowing_parts: self.flowing_parts,
+            scores: self.scores,
         }
     }
 
@@ -179,6 +186,27 @@ impl<const N: usize> Graph<N> {
         }
         (fixed_reached == fixed && reached.len() >= size).then_some(reached)
     }
+}
+
+/// The links among cells in ascending order, whose neighbours are `steps` away.
+pub fn links_of<const N: usize>(cells: &[u32], steps: &[usize]) -> Vec<[u32; N]> {
+    let len = cells.len();
+    let mut links = vec![[len as u32; N]; len];
+    for forward in (0..N).step_by(2) {
+        let backward = forward + 1;
+        let mut other = 0;
+        for (vertex, &cell) in cells.iter().enumerate() {
+            let wanted = cell + steps[forward] as u32;
+            while other + 1 < len && cells[other] < wanted {
+                other += 1;
+            }
+            if cells[other] == wanted {
+                links[vertex][forward] = other as u32;
+                links[other][backward] = vertex as u32;
+            }
+        }
+    }
+    links
 }
 
 /// The vertices that are marked, in ascending order.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use omino_machine::Buffer;
+use omino_machine::{Buffer, bands};
 
 use super::incumbent::gcd;
 use super::params;
@@ -144,6 +144,11 @@ impl Instance {
         self.steps.iter().map(move |&step| cell.wrapping_add(step as u32))
     }
 
+    /// The weights in a row of the grid.
+    pub fn row(&self, row: usize) -> &[i64] {
+        &self.weights[self.cell_at([row, 0]) as usize..][..self.cols()]
+    }
+
     pub fn cols(&self) -> usize {
         self.stride - 2
     }
@@ -224,6 +229,17 @@ impl Instance {
         kept.truncate(count);
         kept
     }
+}
+
+/// Ranges of at most `side` that cover `0..len`, such that any `span` consecutive places lie within one.
+pub fn overlapping(len: usize, side: usize, span: usize) -> Vec<Range<usize>> {
+    if len <= side {
+        return std::iter::once(0..len).collect();
+    }
+    let starts = len + 1 - span;
+    let starts_per_range = side + 1 - span;
+    let groups = bands(starts, starts.div_ceil(starts_per_range));
+    groups.into_iter().map(|starts| starts.start..starts.end + span - 1).collect()
 }
 
 /// What is known of the component that a cell is in.

@@ -9,10 +9,12 @@
 //! | `instance`, `graph` | The weights of the whole grid, and the cells that a part of the search still allows |
 //! | `incumbent`, `audit` | The best region so far, and the check of every deduction |
 //! | `queue`, `shared` | The open nodes with the highest bound first, and what threads share |
+//! | `area` | Patches of the grid with a bound each, where the cells are too many for a graph |
 //! | `bound` | Upper bounds: dual ascent, its Lagrange multiplier, and flows that price the perimeter |
 //! | `reduce` | Reduction tests, which delete cells and fix them in |
 //! | `heuristics` | Primal heuristics, which find good regions |
 //! | `tree` | The work on a node, and branching |
+//! | `boxes` | The search under a limit on the perimeter, by branch and bound over bounding boxes |
 //!
 //! A *cell* is a place in the instance, a *vertex* is a cell of a graph, and a *node* is a subproblem in the tree.
 //! The *cutoff* is the least score that would improve on the incumbent.
@@ -20,6 +22,7 @@
 //! The invariant: every region that reaches the cutoff lies in a node that is open, active or abandoned, and whose
 //! bound is at least its score.
 
+mod area;
 mod audit;
 mod bound;
 pub mod boxes;

@@ -36,13 +36,50 @@ pub const NEGLIGIBLE_GAIN_DIVISOR: f64 = 4.0;
 pub const WINDOW_SIDE_PER_SIZE: usize = 8;
 /// Smaller windows cost more to set up than they save.
 pub const LEAST_WINDOW_SIDE: usize = 256;
-/// A grid that is too large for one graph is kept or left out in blocks of this side.
-pub const BLOCK_SIDE: usize = 16;
-/// The thresholds tried for regions that leave those blocks, in quarters of the way from the heaviest cell left out up
-/// to the mean weight at the cutoff.
-pub const LEAVING_THRESHOLD_QUARTERS: [u8; 3] = [2, 3, 0];
-/// The side of the tiles that are then searched too, as a share of the widest that a graph can hold.
+
+// Areas.
+
+/// An area keeps a bound for each patch of this side. Smaller patches follow the bounds closer, and take more memory.
+pub const PATCH_SIDE: usize = 8;
+/// They are smaller if fewer than this many would fit across a graph.
+pub const LEAST_PATCHES_ACROSS: usize = 8;
+/// Tiles fade into each other over this share of their side. Longer ramps lose less, and repeat more work.
+pub const RAMP_DIVISOR: usize = 6;
+/// An area of up to this many cells becomes a graph at once.
+pub const SMALL_AREA_CELLS: usize = 50_000;
+/// One that fits in a graph becomes one rather than take passes with smaller blocks than this.
+pub const LEAST_SIDE_FOR_A_GRAPH: usize = 4;
+/// An area is cut down before anything else, if the cutoff has risen so far that only this share of it is left.
+pub const SHRUNK_DIVISOR: usize = 2;
+/// Its highest scores are split off if they lie in at most this share of it,
+pub const CORE_DIVISOR: usize = 4;
+/// and make up at least this share of its gap. They never make up more than half.
+pub const CORE_GAP_DIVISOR: i64 = 4;
+/// A pass that leaves this fraction of the excess has stalled, and the blocks are halved.
+pub const STALLED_EXCESS_FRACTION: f64 = 0.9;
+/// One ascent that does not finish wastes a whole pass, so each gets this many budgets.
+pub const LAYER_BUDGETS: u64 = 2;
+/// The side of the tiles of an abandoned area, as a share of the widest that a graph can hold.
 pub const TILE_SIDE_DIVISOR: usize = 2;
+
+// Probes.
+
+/// The side of the first blocks, at most. Wider ones make smaller graphs, but each shift reads all the cells.
+pub const WIDEST_BLOCK: usize = 16;
+/// It is halved until the blocks keep this fraction of the cells' costs, in a sample of so many.
+pub const LEAST_COST_KEPT: f64 = 0.6;
+pub const ROUGHNESS_SAMPLES: usize = 1000;
+/// From one probe to the next, the threshold moves by this share of the gap for each cell.
+pub const PROBE_STEP_DIVISOR: i64 = 2;
+/// The most blocks in a probe.
+pub const PROBE_VERTICES: usize = 200_000;
+/// The probes for one pass, and the stalled ones in a row that end them.
+pub const MOST_PROBES: usize = 8;
+pub const PROBE_STALLS: usize = 2;
+/// A pass must promise to leave less than this fraction of the excess,
+pub const PAYING_EXCESS_FRACTION: f64 = 0.6;
+/// and to take at most this fraction of the time that is left. One that is cut short gives nothing.
+pub const PASS_TIME_FRACTION: f64 = 0.6;
 
 // Dual ascent.
 

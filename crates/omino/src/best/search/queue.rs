@@ -151,6 +151,10 @@ impl<'a, T: Subproblem> NodeQueue<'a, T> {
         *abandoned = bound.max(*abandoned);
     }
 
+    pub fn threads(&self) -> usize {
+        self.lock().active_bounds.len()
+    }
+
     /// Whether some thread has no node, and so spends all its time on the heuristics.
     pub fn has_idle_thread(&self) -> bool {
         self.lock().active_bounds.contains(&NO_BOUND)
@@ -186,8 +190,12 @@ impl<'a, T: Subproblem> NodeQueue<'a, T> {
 
     /// For the audit: whether a region is in an open node, or within the bound of what was abandoned.
     pub fn accounts_for(&self, region: &KnownRegion) -> bool {
-        let state = self.lock();
-        state.abandoned_bound >= region.score || self.is_in_any(&state.open, region)
+        self.has_abandoned(region) || self.is_in_any(&self.lock().open, region)
+    }
+
+    /// For the audit: whether a region is within the bound of what was abandoned.
+    pub fn has_abandoned(&self, region: &KnownRegion) -> bool {
+        self.lock().abandoned_bound >= region.score
     }
 
     fn is_in_any(&self, entries: &BinaryHeap<Entry<T>>, region: &KnownRegion) -> bool {

@@ -2,11 +2,12 @@
 //!
 //! | Test | Applies to | Rests on |
 //! |---|---|---|
-//! | Light cells | A window | The cardinality bound |
+//! | Light cells | A window or an area | The cardinality bound |
 //! | Vertex bounds, components | An unrooted graph | The loads of its ascents |
 //! | Reduced costs | A rooted graph | Its latest ascent |
 //! | Reachability | A rooted graph | The size |
 
+use super::area::Area;
 use super::audit::Rule;
 use super::bound::flows::BoundingBox;
 use super::bound::{DualAscent, ShortestPaths};
@@ -45,6 +46,15 @@ impl<'a> Reducer<'a> {
         let least = self.least_useful_weight(&heaviest);
         let cells = instance.cells_in(window.clone()).filter(|&cell| instance.weight(cell) >= least);
         let graph = Graph::new(instance, cells.collect());
+        witnesses.survive(Rule::LightCells, |region| region.is_in(&graph));
+        graph
+    }
+
+    /// The graph of an area, without the cells that are too light.
+    pub fn graph_of_area<const N: usize>(&self, area: &Area) -> Graph<N> {
+        let instance = self.shared.instance;
+        let witnesses = self.shared.witnesses(|region| area.holds(instance, region));
+        let graph = area.graph(instance, self.least_useful_weight(&self.shared.heaviest));
         witnesses.survive(Rule::LightCells, |region| region.is_in(&graph));
         graph
     }

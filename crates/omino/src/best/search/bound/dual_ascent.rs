@@ -70,6 +70,26 @@ impl<const N: usize> DualAscent<N> {
     /// bounds the regions that grow from that vertex. `None` after `budget` visits, or when time is up.
     pub fn run(&mut self, shared: &Shared, graph: &Graph<N>, threshold: i64, budget: u64) -> Option<i64> {
         self.reset(graph, threshold);
+        self.ascend(shared, graph, budget)
+    }
+
+    /// The same at threshold 0, where each arc costs its toll too. Arcs into prizes must have none.
+    pub fn run_with_tolls(
+        &mut self,
+        shared: &Shared,
+        graph: &Graph<N>,
+        tolls: &[[i64; N]],
+        budget: u64,
+    ) -> Option<i64> {
+        self.reset(graph, 0);
+        for (cost, toll) in self.reduced_costs.as_flattened_mut().iter_mut().zip(tolls.as_flattened()) {
+            *cost += toll;
+        }
+        self.ascend(shared, graph, budget)
+    }
+
+    fn ascend(&mut self, shared: &Shared, graph: &Graph<N>, budget: u64) -> Option<i64> {
+        let threshold = self.threshold;
         let prizes = self.find_terminals(graph, threshold);
         let mut base = graph.offset + shared.instance.size as i64 * threshold + prizes;
         let work_limit = self.work + budget;
@@ -146,7 +166,8 @@ impl<const N: usize> DualAscent<N> {
             }
             total += prize;
             let spendable = if is_fixed { UNLIMITED } else { prize };
-            let state = if first < graph.roots { State::Connected } else { State::Growing };
+            let is_root = first < graph.roots && graph.fixed[first];
+            let state = if is_root { State::Connected } else { State::Growing };
             let set_size = params::FIRST_SET_FACTOR * (cluster.len() as u32 + 1);
             self.terminals.add(first as u32, spendable, state, set_size);
         }

@@ -9,15 +9,19 @@
 //! | `flows` | Folds the edge cost into the weights, so that no other bound sees it |
 //! | `terminals`, `dual_ascent` | The bound at one threshold, with its reduced costs |
 //! | `shortest_paths` | Distances along those costs, and the region that the bound has in mind |
+//! | `taper`, `layers` | Small graphs whose ascents add up to a bound on an area of any size |
 //! | `threshold` | The line search for the threshold with the least bound |
 
 pub mod cardinality;
 mod dual_ascent;
 pub mod flows;
+mod layers;
 mod shortest_paths;
+mod taper;
 mod terminals;
 mod threshold;
 
 pub use dual_ascent::DualAscent;
+pub use layers::{Layer, LayerGraph, LayerSums};
 pub use shortest_paths::ShortestPaths;
 pub use threshold::{Pass, ThresholdSearch};

@@ -8,17 +8,18 @@ use super::*;
 use crate::best::search::audit::{KnownRegion, Rule};
 use crate::best::search::reduce::Reducer;
 
-const EVERY_RULE: [Rule; 18] = [
+const EVERY_RULE: [Rule; 19] = [
     Rule::Flows,
     Rule::Cardinality,
     Rule::DualAscent,
     Rule::VertexBound,
-    Rule::LeavingBound,
+    Rule::Layers,
     Rule::StrongBranching,
     Rule::NodeBound,
     Rule::GlobalBound,
     Rule::SmallIslands,
     Rule::LightCells,
+    Rule::PatchDeletion,
     Rule::VertexBoundDeletion,
     Rule::Components,
     Rule::ReducedCostDeletion,
@@ -163,7 +164,7 @@ fn ridge(rng: &mut Rng, size: usize) -> Array2<f64> {
 #[test]
 fn first_nodes_cover_long_regions_that_cross_windows_and_blocks() {
     for_seeds(300, |rng| {
-        // Graphs of 256 vertices have room for windows up to a size of 8, and for one block after that.
+        // Graphs of 256 vertices have room for windows up to a size of 8, and need an area after that.
         let size = pick(rng, &[8, 9]);
         let cells = ridge(rng, size);
         with_model(rng, &cells, size, |_, model| {

@@ -1,5 +1,6 @@
 //! The search alone, at sizes that `best` would scan too, and with no help from its local search.
 
+mod areas;
 mod audited;
 
 use fastrand::Rng;

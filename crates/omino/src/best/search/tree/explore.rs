@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::node::{Domain, Node};
 use super::worker::Worker;
-use super::{rooted, unrooted};
+use super::{rooted, screening, unrooted};
 use crate::Result;
-use crate::best::search::audit::Rule;
+use crate::best::search::audit::{KnownRegion, Rule};
 use crate::best::search::graph::{Graph, marked_vertices};
 use crate::best::search::queue::Subproblem;
 use crate::best::stats::Phase;
@@ -63,19 +63,21 @@ fn dive<const N: usize>(worker: &mut Worker<N>, taken: Node<N>, memory: Memory) 
     Ok(())
 }
 
-/// Nodes that together hold every region of `node` that reaches the cutoff.
+/// Nodes that together hold every region of `node` that reaches the cutoff, unless it was abandoned.
 fn children_of<const N: usize>(worker: &mut Worker<N>, node: Node<N>) -> Result<Vec<Node<N>>> {
     let shared = worker.shared;
-    let witnesses = shared.witnesses(|region| node.holds(shared.instance, region));
+    // A layer leaves its regions to the rest of its pass, whose end is checked where patches are deleted.
+    let is_layer = matches!(node.domain, Domain::Layer { .. });
+    let witnesses = shared.witnesses(|region| !is_layer && node.holds(shared.instance, region));
     let is_settled = node.bound < shared.cutoff() || shared.should_stop();
     let mut children = if is_settled { vec![node] } else { process(worker, node)? };
-    let check = |rule: Rule, children: &[Node<N>]| {
-        witnesses.survive(rule, |region| children.iter().any(|child| child.holds(shared.instance, region)));
-    };
-    check(Rule::Branching, &children);
+    let is_in = |nodes: &[Node<N>], region: &KnownRegion| nodes.iter().any(|node| node.holds(shared.instance, region));
+    witnesses.survive(Rule::Branching, |region| is_in(&children, region) || worker.queue.has_abandoned(region));
     children.iter().for_each(|child| worker.queue.check_bound(child));
-    children.retain(|child| child.bound >= shared.cutoff());
-    check(Rule::Pruning, &children);
+
+    let witnesses = shared.witnesses(|region| is_in(&children, region));
+    children.retain(|child| child.is_promising(shared.cutoff()));
+    witnesses.survive(Rule::Pruning, |region| is_in(&children, region));
     Ok(children)
 }
 
@@ -87,6 +89,8 @@ fn process<const N: usize>(worker: &mut Worker<N>, node: Node<N>) -> Result<Vec<
     let Node { bound, threshold, domain } = node;
     let graph = match domain {
         Domain::Window(window) => Some(worker.reducer.graph_of_window(&window)),
+        Domain::Area { area, plan } => return screening::process(worker, *area, plan, bound),
+        Domain::Layer { pass, index } => return screening::process_layer(worker, &pass, index),
         Domain::Graph { graph, included, excluded } => own_graph(worker, graph, included, &excluded),
     };
     match graph {

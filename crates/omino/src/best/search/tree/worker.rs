@@ -2,9 +2,11 @@
 
 use super::node::Node;
 use crate::Result;
-use crate::best::search::bound::{DualAscent, ShortestPaths, ThresholdSearch};
+use crate::best::search::area::Area;
+use crate::best::search::bound::{DualAscent, Layer, LayerGraph, ShortestPaths, ThresholdSearch};
 use crate::best::search::graph::Graph;
 use crate::best::search::heuristics::LocalSearch;
+use crate::best::search::instance::BLOCKED;
 use crate::best::search::params;
 use crate::best::search::queue::NodeQueue;
 use crate::best::search::reduce::Reducer;
@@ -51,6 +53,35 @@ impl<'a, const N: usize> Worker<'a, N> {
             thresholds.raise();
         }
         Ok(base)
+    }
+
+    /// Runs an ascent on a layer, and returns its base.
+    pub fn ascend_layer(&mut self, layer: &LayerGraph<N>, budgets: u64) -> Result<Option<i64>> {
+        let _timer = self.shared.model.stats.time(Phase::Bounds);
+        self.ascent.reserve(layer.graph.len())?;
+        let budget = budgets * (params::VISITS_PER_VERTEX * layer.graph.len() as u64 + params::FREE_VISITS);
+        Ok(self.ascent.run_with_tolls(self.shared, &layer.graph, &layer.tolls, budget))
+    }
+
+    /// After the ascent of a layer: gives the heuristics the cells of its support.
+    pub fn follow_layer(&mut self, area: &Area, layer: &Layer, blocks: &mut LayerGraph<N>, threshold: i64) {
+        let Shared { model, instance, .. } = self.shared;
+        let _timer = model.stats.time(Phase::Heuristics);
+        let graph = &mut blocks.graph;
+        let loads = &self.ascent.loads;
+        let Some(root) = (0..graph.len()).max_by_key(|&vertex| (loads[vertex], graph.weights[vertex])) else { return };
+        // No region has to reach the rim of a tile.
+        graph.fixed.fill(false);
+        let nearest = params::SUPPORT_VERTICES_PER_SIZE * instance.size + params::SUPPORT_EXTRA_VERTICES;
+        self.paths.find_nearest(graph, &self.ascent, root as u32, nearest);
+
+        if self.local_search.has_time_for_good_guide(self.ascent.work) {
+            let numbers = graph.cells_of(&self.paths.support);
+            let cells = numbers.into_iter().flat_map(|number| instance.cells_in(layer.window_of(area, number)));
+            let guide: Vec<u32> = cells.filter(|&cell| instance.weight(cell) != BLOCKED).collect();
+            self.local_search.follow(&guide, threshold);
+        }
+        self.report();
     }
 
     /// The subgradient of the bound in the threshold: by how many cells the support falls short of a region.
