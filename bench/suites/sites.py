@@ -46,6 +46,9 @@ LARGE = (5000, 5000)
 LARGE_SIZE = 10_000
 # The default time limit, and the tenth by which it may be passed.
 LARGE_SECONDS = 33
+LARGE_GAP = 0.01
+# With no proof, a search that ends sooner than this has given up.
+LARGE_LEAST_SECONDS = 29
 
 
 def cases(bench: Bench) -> Iterator[Case]:
@@ -56,7 +59,7 @@ def cases(bench: Bench) -> Iterator[Case]:
         process = replace(best_command(file, *THREE_SITES), read=lambda out: len(json.loads(out)["regions"]))
         yield Case(f"{DEM}, three 5 ha sites", 3, process)
     if bench.wants(name := f"5000x5000, k={LARGE_SIZE}"):
-        process = best_command(smooth_file(bench)[1], f"--size={LARGE_SIZE}")
+        process = best_command(large_file(bench, "smooth")[1], f"--size={LARGE_SIZE}")
         yield Case(name, LARGE_SIZE, replace(process, read=lambda out: len(json.loads(out)["regions"][0]["cells"])))
 
 
@@ -64,8 +67,10 @@ def report(bench: Bench) -> Iterator[str]:
     rows: dict[str, Callable[[str], list[str]]] = {
         **{highs_case_name(*case): partial(against_highs, *case) for case in HIGHS_CASES},
         f"{DEM}, three 5 ha sites": partial(three_sites, bench),
-        "5000x5000, k=10000, default limits": partial(large_raster, bench, 3 * 10**9, []),
-        "5000x5000, k=10000, memory limit 1GiB": partial(large_raster, bench, 2**30, ["--memory-limit=1GiB"]),
+        "5000x5000, k=10000, default limits": partial(large_raster, bench, "smooth", 3 * 10**9, []),
+        "5000x5000, k=10000, memory limit 1GiB": partial(large_raster, bench, "smooth", 2**30, ["--memory-limit=1GiB"]),
+        "5000x5000, k=10000, smooth with noise": partial(large_raster, bench, "noisy", 3 * 10**9, []),
+        "5000x5000, k=10000, plain noise": partial(large_raster, bench, "noise", 3 * 10**9, []),
     }
     yield from heading("Case", "omino", "Beside", "Target")
     for name in filter(bench.wants, rows):
@@ -208,15 +213,29 @@ def smooth_raster() -> Grid:
     return np.asarray(500 + 120 * relief / relief.std(), np.float32)
 
 
-def smooth_file(bench: Bench) -> tuple[Grid, Path]:
-    grid = grids.cached("smooth-5000-blur-24", smooth_raster)
-    file = bench.scratch / "smooth.tif"
+def noisy_raster() -> Grid:
+    """The noise has half the standard deviation of the relief."""
+    return smooth_raster() + 60 * np.random.default_rng(1).standard_normal(LARGE, np.float32)
+
+
+def noise_raster() -> Grid:
+    return np.random.default_rng(2).integers(0, 1000, LARGE, np.int16)
+
+
+def large_file(bench: Bench, kind: str) -> tuple[Grid, Path]:
+    key, make = {
+        "smooth": ("smooth-5000-blur-24", smooth_raster),
+        "noisy": ("smooth-5000-blur-24-noise-60", noisy_raster),
+        "noise": ("noise-5000", noise_raster),
+    }[kind]
+    grid = grids.cached(key, make)
+    file = bench.scratch / f"{kind}.tif"
     tifffile.imwrite(file, grid)
     return grid, file
 
 
-def large_raster(bench: Bench, most_bytes: int, options: list[str], name: str) -> list[str]:
-    grid, file = smooth_file(bench)
+def large_raster(bench: Bench, kind: str, most_bytes: int, options: list[str], name: str) -> list[str]:
+    grid, file = large_file(bench, kind)
     try:
         trial = best_command(file, f"--size={LARGE_SIZE}", *options).trial()
     except subprocess.CalledProcessError as error:
@@ -225,9 +244,12 @@ def large_raster(bench: Bench, most_bytes: int, options: list[str], name: str) -
     region = answer["regions"][0]
     peak = trial.peak_bytes
     check_region(name, grid, LARGE_SIZE, region)
-    state = "proven" if region["proven"] else f"gap {percent(gap(region['score'], region['bound']))}"
+    share = gap(region["score"], region["bound"])
+    state = "proven" if region["proven"] else f"gap {percent(share)}"
     memory = "" if peak is None else f", {megabytes(peak)}"
     aims = [
+        f"gap {LARGE_GAP:.0%}{verdict(share <= LARGE_GAP)}",
+        f"a proof or all its time{verdict(region['proven'] or trial.seconds >= LARGE_LEAST_SECONDS)}",
         f"{LARGE_SECONDS} s{verdict(trial.seconds <= LARGE_SECONDS)}",
         f"under {megabytes(most_bytes)}{verdict(None if peak is None else peak < most_bytes)}",
     ]
