@@ -89,7 +89,10 @@ impl Sites<'_> {
             [region] => headline(region),
             all => {
                 let proven = all.iter().filter(|region| region.proven).count();
-                format!("{} sites, {proven} proven{}", all.len(), scope(&all[0]))
+                let unproven = all.iter().filter(|region| !region.proven);
+                let loosest = unproven.max_by(|one, other| one.gap().total_cmp(&other.gap()));
+                let widest = loosest.map(|region| format!(", widest gap {}", gap(region.score, region.bound)));
+                format!("{} sites, {proven} proven{}{}", all.len(), widest.unwrap_or_default(), scope(&all[0]))
             }
         }
     }

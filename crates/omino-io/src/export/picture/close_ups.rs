@@ -49,7 +49,9 @@ impl CloseUps {
             let Some(bounds) = bounds else { continue };
             let window = surroundings(bounds, ids.dim().into());
             let [row, col] = [window[0].start, window[1].start];
-            let sample = Sample::of_window(picture, window, pixels);
+            let mut sample = Sample::of_window(picture, window, pixels);
+            // The part of another site that is in the window would look like the whole of it.
+            sample.ids.mapv_inplace(|other| if other == id { id } else { 0 });
             if cell_side(&sample, pixels) * whole.step >= LEAST_ENLARGEMENT * whole_side * sample.step {
                 let name = if count > 1 { format!("site {id}") } else { "close-up".into() };
                 samples.push((format!("{name}, from cell ({row}, {col})"), sample));

@@ -17,6 +17,8 @@ const USUAL_SIDE: usize = 1100;
 const TITLE_GAP: usize = 8;
 /// The pixels between a close-up and its caption.
 const CAPTION_GAP: usize = 4;
+/// A grid that is more than this many times as wide as high has its close-ups below it.
+const STRIP_ASPECT: usize = 3;
 
 pub struct Layout {
     /// Titles and captions, each with its top left pixel.
@@ -54,9 +56,13 @@ impl Layout {
         }
         top += TITLE_GAP;
         layout.whole.corner = [MARGIN, top];
-        let [left, _] = layout.make_room([MARGIN, top], layout.whole.size());
-        let left = layout.add_close_ups(picture, close_ups, &scale, [left, top]);
-        layout.legend_corner = [left, top];
+        let [width, height] = layout.whole.size();
+        let [right, bottom] = layout.make_room([MARGIN, top], [width, height]);
+        let is_strip = width > STRIP_ASPECT * height;
+        // Tags of sites can hang below a strip.
+        let start = if is_strip { [MARGIN, bottom + LINE] } else { [right, top] };
+        let past_close_ups = layout.add_close_ups(picture, close_ups, &scale, start);
+        layout.legend_corner = [right.max(past_close_ups), top];
         layout.make_room(layout.legend_corner, layout.legend.size());
         layout
     }
@@ -104,11 +110,10 @@ impl Layout {
         }
         self.whole.draw(canvas)?;
         if self.has_sites {
-            self.whole.draw_site_tags(canvas, true, self.size[1]);
+            self.whole.draw_site_tags(canvas, self.size[1]);
         }
         for panel in &self.close_ups {
             panel.draw(canvas)?;
-            panel.draw_site_tags(canvas, false, panel.cells_bottom());
         }
         self.legend.draw(canvas, self.legend_corner);
         Ok(())

@@ -88,8 +88,7 @@ mod tests {
         let raster = Raster::new(Array2::<u8>::zeros((2500, 1300)).into_dyn());
         let mut ids = ArrayD::zeros(raster.shape());
         ids[[1234, 777]] = 1;
-        let (pixels, longest_side) =
-            decoded(&Picture { result: Some((ids.view(), Marking::Sites)), ..picture(&raster) });
+        let (pixels, longest_side) = decoded(&picture(&raster).result(ids.view(), Marking::Sites));
         assert!(longest_side < 1400 && pixels.contains(&colours::RESULT));
     }
 

@@ -78,12 +78,6 @@ impl Panel {
         [left, top, self.colours.ncols() * self.side, self.colours.nrows() * self.side]
     }
 
-    /// The first row of pixels below the cells.
-    pub fn cells_bottom(&self) -> usize {
-        let [_, top, _, height] = self.area();
-        top + height
-    }
-
     /// The width and the height, with the scale bar.
     pub fn size(&self) -> [usize; 2] {
         let [_, _, width, height] = self.area();
@@ -92,7 +86,7 @@ impl Panel {
     }
 
     pub fn draw(&self, canvas: &mut impl Canvas) -> io::Result<()> {
-        let area @ [left, top, ..] = self.area();
+        let area @ [left, top, _, height] = self.area();
         canvas.fill(&frame(area, 1), INK, 0.5);
         canvas.cells([left, top], self.side, &self.colours)?;
         match self.marking {
@@ -114,7 +108,7 @@ impl Panel {
         }
         self.draw_cell_texts(canvas);
         if let Some(bar) = &self.scale_bar {
-            bar.draw(canvas, [left, self.cells_bottom()]);
+            bar.draw(canvas, [left, top + height]);
         }
         Ok(())
     }
@@ -160,10 +154,8 @@ impl Panel {
         lines
     }
 
-    /// Numbers the sites if there are several, no lower than the pixel row `bottom`.
-    ///
-    /// With `frames_small`, each that is too small to notice gets a frame.
-    pub fn draw_site_tags(&self, canvas: &mut impl Canvas, frames_small: bool, bottom: usize) {
+    /// Frames each site that is too small to notice. Several are numbered, no lower than the pixel row `bottom`.
+    pub fn draw_site_tags(&self, canvas: &mut impl Canvas, bottom: usize) {
         let [left, top] = self.corner;
         let mut boxes = BTreeMap::new();
         for ((row, col), &id) in self.sample.ids.indexed_iter().filter(|&(_, &id)| id > 0) {
@@ -172,8 +164,9 @@ impl Panel {
             let [x0, y0, x1, y1] = *boxes.get(&id).unwrap_or(&[x, y, x, y]);
             boxes.insert(id, [x.min(x0), y.min(y0), x1.max(x + self.side), y1.max(y + self.side)]);
         }
-        for (id, &[x0, y0, x1, y1]) in &boxes {
-            let pad = if frames_small && (x1 - x0).max(y1 - y0) < LINE { SITE_PADDING } else { 0 };
+        // Where tags overlap, that of the better site lies on top.
+        for (id, &[x0, y0, x1, y1]) in boxes.iter().rev() {
+            let pad = if (x1 - x0).max(y1 - y0) < LINE { SITE_PADDING } else { 0 };
             let around = [x0 - pad, y0 - pad, x1 - x0 + 2 * pad, y1 - y0 + 2 * pad];
             if pad > 0 {
                 canvas.fill(&frame(around, 3), WHITE, 1.0);
