@@ -1,5 +1,7 @@
 //! One region: chooses the engine for a size or for shapes, runs it, and turns its weights back into scores.
 
+use std::time::Duration;
+
 use super::model::{BestOptions, Blocks, Form, Model, Region, Scaling, Solution, Stopped, ValidCells, max_perimeter};
 use super::stats::{Phase, Recorder};
 use super::{placement, search};
@@ -8,6 +10,11 @@ use crate::{Connectivity, Error, Result, Value};
 
 /// Engines aim below the asked gap by this fraction of it, since they measure it in rounded weights.
 const GAP_MARGIN: f64 = 1e-6;
+/// Above this shape index boxes say little about a region, and the best one with no cap at all gives the better bound.
+const LOOSE_SHAPE_INDEX: f64 = 2.0;
+/// The search with no cap gets this share of the time, and at most `MOST_UNCAPPED_SECONDS`.
+const UNCAPPED_SHARE: f64 = 0.5;
+const MOST_UNCAPPED_SECONDS: f64 = 15.0;
 
 /// `known_bound` is one that holds already, from a search among more cells.
 pub fn best_region(
@@ -18,8 +25,11 @@ pub fn best_region(
     context: &Context,
 ) -> Result<Region> {
     let stats = Recorder::new(options.stats);
-    let solver = Solver { options, context, stats: &stats };
-    let mut region = solver.solve(cells, edge_cost)?;
+    let solver = Solver { options, context, stats: &stats, known_bound, is_reported: true };
+    let mut region = match solver.solve_uncapped(cells, edge_cost) {
+        Some(uncapped) => solver.solve_capped(cells, edge_cost, uncapped)?,
+        None => solver.solve(cells, edge_cost)?,
+    };
     if let Some(bound) = known_bound {
         region.tighten_bound(cells, bound, options.minimize);
     }
@@ -36,6 +46,9 @@ struct Solver<'a> {
     options: &'a BestOptions,
     context: &'a Context<'a>,
     stats: &'a Recorder,
+    known_bound: Option<Value>,
+    /// Whether the scores on the way are those of regions that meet the user's conditions.
+    is_reported: bool,
 }
 
 /// An engine's best of one group of regions, with a bound on that group in the grid's units.
@@ -46,17 +59,48 @@ struct Candidate {
 }
 
 impl Solver<'_> {
+    /// Under a loose shape index, the best region that a short search finds without it. Its bound holds with it too.
+    fn solve_uncapped(&self, cells: &ValidCells, edge_cost: f64) -> Option<Region> {
+        self.options.shape_index.filter(|&index| index > LOOSE_SHAPE_INDEX)?;
+        let options = self.options.clone().shape_index(None);
+        let seconds = (UNCAPPED_SHARE * self.context.seconds_left()).min(MOST_UNCAPPED_SECONDS);
+        let context = self.context.control.start(Some(Duration::from_secs_f64(seconds)));
+        let solver =
+            Solver { options: &options, context: &context, stats: self.stats, known_bound: None, is_reported: false };
+        // The search with the cap meets any error that matters again.
+        solver.solve(cells, edge_cost).ok()
+    }
+
+    /// Makes use of the bound of [`solve_uncapped`](Self::solve_uncapped), and of its region if that is within the cap.
+    fn solve_capped(&self, cells: &ValidCells, edge_cost: f64, mut uncapped: Region) -> Result<Region> {
+        let fits = uncapped.perimeter <= self.max_perimeter(uncapped.size());
+        if fits && (uncapped.proven || self.is_within_gap(&uncapped)) {
+            return Ok(uncapped);
+        }
+        let tighter = self.known_bound.filter(|&known| self.is_better(uncapped.bound, known));
+        let solver = Solver { known_bound: tighter.or(Some(uncapped.bound)), ..*self };
+        let mut capped = match solver.solve(cells, edge_cost) {
+            Err(Error::Limit(_) | Error::Cancelled) if fits => return Ok(uncapped),
+            capped => capped?,
+        };
+        if fits && self.is_better(uncapped.score, capped.score) {
+            uncapped.tighten_bound(cells, capped.bound, self.options.minimize);
+            return Ok(uncapped);
+        }
+        capped.tighten_bound(cells, uncapped.bound, self.options.minimize);
+        Ok(capped)
+    }
+
     fn solve(&self, cells: &ValidCells, edge_cost: f64) -> Result<Region> {
         let minimize = self.options.minimize;
         let candidates = self.candidates(cells, edge_cost)?;
-        let is_better = |one: Value, other: Value| if minimize { one < other } else { one > other };
         let finished = candidates.iter().all(|candidate| candidate.finished);
         let largest_size = candidates.iter().map(|candidate| candidate.cells.len()).max().unwrap_or(0);
 
         let bounds = candidates.iter().map(|candidate| candidate.bound);
-        let bound = bounds.reduce(|best, next| if is_better(next, best) { next } else { best });
+        let bound = bounds.reduce(|best, next| if self.is_better(next, best) { next } else { best });
         let regions = candidates.into_iter().map(|found| Region::new(cells, found.cells, edge_cost, minimize));
-        let best = regions.reduce(|best, next| if is_better(next.score, best.score) { next } else { best });
+        let best = regions.reduce(|best, next| if self.is_better(next.score, best.score) { next } else { best });
         let (mut region, bound) = best.zip(bound).ok_or(Error::NoRegion)?;
         region.set_bound(cells, bound, minimize);
 
@@ -73,10 +117,18 @@ impl Solver<'_> {
         Ok(region)
     }
 
+    fn is_better(&self, one: Value, other: Value) -> bool {
+        if self.options.minimize { one < other } else { one > other }
+    }
+
+    fn is_within_gap(&self, region: &Region) -> bool {
+        self.options.gap.is_some_and(|gap| region.gap() <= gap)
+    }
+
     fn why_stopped(&self, region: &Region) -> Stopped {
         if region.proven {
             Stopped::Proof
-        } else if self.options.gap.is_some_and(|gap| region.gap() <= gap) {
+        } else if self.is_within_gap(region) {
             Stopped::Gap
         } else if self.context.cancelled() {
             Stopped::Interrupt
@@ -153,7 +205,10 @@ impl Solver<'_> {
     fn model<'a>(&'a self, cells: &'a ValidCells, edge_cost: f64, headroom: f64) -> Result<Model<'a>> {
         let scaling = Scaling::new(cells, self.options.minimize, edge_cost, headroom)?;
         let gap = self.options.gap.unwrap_or(0.0) * (1.0 - GAP_MARGIN);
-        Ok(Model::new(cells, scaling, self.context, gap, self.stats))
+        let mut model = Model::new(cells, scaling, self.context, gap, self.stats);
+        model.known_bound = self.known_bound;
+        model.is_reported = self.is_reported;
+        Ok(model)
     }
 }
 

@@ -28,8 +28,8 @@ pub(super) use valid_cells::ValidCells;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::stats::Recorder;
-use crate::Progress;
 use crate::control::Context;
+use crate::{Progress, Value};
 
 /// What every engine works from.
 pub(super) struct Model<'a> {
@@ -40,11 +40,24 @@ pub(super) struct Model<'a> {
     gap: f64,
     is_within_gap: AtomicBool,
     pub stats: &'a Recorder,
+    /// A bound from an earlier search, in the grid's units. It counts towards the gap.
+    pub known_bound: Option<Value>,
+    /// Whether the monitor and the history are told of scores.
+    pub is_reported: bool,
 }
 
 impl<'a> Model<'a> {
     pub fn new(cells: &'a ValidCells, scaling: Scaling, context: &'a Context, gap: f64, stats: &'a Recorder) -> Self {
-        Self { cells, scaling, context, gap, is_within_gap: AtomicBool::new(false), stats }
+        Self {
+            cells,
+            scaling,
+            context,
+            gap,
+            is_within_gap: AtomicBool::new(false),
+            stats,
+            known_bound: None,
+            is_reported: true,
+        }
     }
 
     /// Whether a limit is reached, or a [report](Self::report) was within the gap.
@@ -55,12 +68,16 @@ impl<'a> Model<'a> {
     /// Tells the monitor and the statistics how a search for `size` cells stands.
     pub fn report(&self, score_weight: i64, bound_weight: i64, size: usize) {
         let score = self.scaling.to_score(score_weight, size);
-        let bound = self.scaling.to_score(bound_weight, size);
-        if self.gap > 0.0 && (bound.to_f64() - score.to_f64()).abs() <= self.gap * score.to_f64().abs() {
+        let distance = |bound: Value| (bound.to_f64() - score.to_f64()).abs();
+        let own_bound = self.scaling.to_score(bound_weight, size);
+        let bound = self.known_bound.filter(|&known| distance(known) < distance(own_bound)).unwrap_or(own_bound);
+        if self.gap > 0.0 && distance(bound) <= self.gap * score.to_f64().abs() {
             self.is_within_gap.store(true, Ordering::Relaxed);
         }
-        self.stats.record(score, bound);
-        self.context.report(Progress::Search { score, bound });
+        if self.is_reported {
+            self.stats.record(score, bound);
+            self.context.report(Progress::Search { score, bound });
+        }
     }
 }
 
