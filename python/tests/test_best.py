@@ -1,4 +1,6 @@
+import math
 import pickle
+from fractions import Fraction
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -70,6 +72,67 @@ def test_each_of_top_is_the_best_of_what_is_left(grid, distance):
         assert not left.mask[region.mask()].any()
         for row, col in region.cells:
             left[np.hypot(rows - row, cols - col) < max(distance, 1)] = np.ma.masked
+
+
+def perimeter(cells):
+    return 4 * len(cells) - 2 * sum(((row + 1, col) in cells) + ((row, col + 1) in cells) for row, col in cells)
+
+
+@pytest.mark.parametrize("dtype", ["u1", "i8", "f4"])
+@given(
+    data=st.data(),
+    size=st.integers(4, 6),
+    index=st.sampled_from(["1", "1.2", "1.25", "1.6"]),
+    connectivity=connectivities,
+    minimize=st.booleans(),
+    edge_cost=st.sampled_from([0, 2.5]),
+)
+def test_a_shape_index_equals_brute_force(dtype, data, size, index, connectivity, minimize, edge_cost):
+    plain = grids(dtype, values=range(100), side=4)
+    grid = data.draw(plain | masked(plain))
+    most_sides = Fraction(index) * 2 * math.ceil(2 * math.sqrt(size))
+    compact = [cells for cells in connected_sets(grid, size, connectivity) if perimeter(cells) <= most_sides]
+    charge = edge_cost if minimize else -edge_cost
+    scores = {cells: total(grid, cells) + charge * perimeter(cells) for cells in compact}
+    options = {"shape_index": float(index), "connectivity": connectivity, "minimize": minimize, "edge_cost": edge_cost}
+    if not scores:
+        with pytest.raises(omino.NoRegionError, match="shape index"):
+            omino.best(grid, size, **options)
+        return
+    region = omino.best(grid, size, **options)
+    assert (region.proven, region.stopped) == (True, "proof")
+    assert region.score == (min if minimize else max)(scores.values())
+    assert region.score == scores[frozenset(map(tuple, region.cells.tolist()))]
+
+
+@pytest.mark.parametrize("index", [1.15, np.float32(1.15), np.float64(1.15)])
+def test_a_shape_index_is_the_decimal_that_it_is_written_as(index):
+    # 1.15 times 40 is 46, which this grid's outline measures. The nearest floats are below 1.15.
+    assert omino.best(np.ones((6, 17)), 100, shape_index=index).perimeter == 46
+
+
+def test_top_takes_a_shape_index_and_blocks():
+    grid = np.array([[9, 9, 9, 9, 1, 2], [0, 1, 3, 0, 5, 5]])
+    assert [region.sum for region in omino.top(grid, 3, 4, shape_index=1)] == [22, 15]
+    assert [region.sum for region in omino.top(grid, 3, 4, shape_index=1, block=2)] == [21, 19, 13]
+
+
+def test_no_time_to_look_is_not_a_proof_that_nothing_fits():
+    grid = np.ones((60, 60))
+    grid[::7, ::7] = np.nan
+    with pytest.raises(omino.NoRegionError, match="perimeter of at most 40"):
+        omino.best(grid, 100, shape_index=1)
+    with pytest.raises(omino.LimitError, match="time limit"):
+        omino.best(grid, 100, shape_index=1, time_limit=0)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("shape_index", [None, 1.5])
+def test_reaching_the_gap_draws_no_warning(shape_index):
+    grid = 1 + np.random.default_rng(0).random((80, 80))
+    region = omino.best(grid, 300, shape_index=shape_index, gap=0.1, threads=1)
+    assert (region.stopped, region.proven, region.timed_out) == ("gap", False, False)
+    assert region.score < region.bound <= 1.1 * region.score
 
 
 def test_sums_do_not_wrap():

@@ -20,8 +20,10 @@ GRIDS = {
     "bin50": lambda: default_rng(6).random(BOARD) < 0.5,
     "checker": lambda: np.indices(BOARD).sum(axis=0) % 2,
 }
-KNOWN = json.loads((Path(__file__).parents[2] / "bench" / "best_cases.json").read_text())
+BENCH = Path(__file__).parents[2] / "bench"
+KNOWN = json.loads((BENCH / "best_cases.json").read_text())
 CASES = [case for case in KNOWN if case["grid"] in GRIDS and case["size"] <= 200]
+COMPACT_CASES = [case for case in json.loads((BENCH / "compact_cases.json").read_text()) if case["grid"] in GRIDS]
 
 
 def is_connected(cells):
@@ -40,8 +42,19 @@ def test_agrees_with_what_is_known(case):
     grid = GRIDS[case["grid"]]().astype(np.int16)
     assert grid.sum() == case["grid_total"]
 
-    region = omino.best(grid, case["size"], time_limit=0.2)
+    check(case, grid, omino.best(grid, case["size"], time_limit=0.2))
 
+
+@pytest.mark.filterwarnings("ignore::omino.UnprovenWarning")
+@pytest.mark.parametrize("case", COMPACT_CASES, ids=lambda case: f"{case['size']}-{case['shape_index']}")
+def test_compact_regions_agree_with_what_is_known(case):
+    grid = GRIDS[case["grid"]]()
+    region = omino.best(grid, case["size"], shape_index=case["shape_index"], time_limit=0.5)
+    assert region.perimeter <= case["max_perimeter"]
+    check(case, grid, region)
+
+
+def check(case, grid, region):
     cells = {(row, col) for row, col in region.cells.tolist()}
     assert len(cells) == len(region.cells) == case["size"]
     assert is_connected(cells)

@@ -8,7 +8,11 @@ const STRIP: &str = "9 9 8 8 1 7 7\n";
 const BLOCKS: &str = "1 1 2 2 0\n1 9 2 7 0\n0 0 3 3 9\n0 0 3 3 9\n";
 
 fn sums(flags: &str) -> Json {
-    let result = omino(&format!("best - --json {flags}"), STRIP).json();
+    sums_on(STRIP, flags)
+}
+
+fn sums_on(grid: &str, flags: &str) -> Json {
+    let result = omino(&format!("best - --json {flags}"), grid).json();
     result["regions"].as_array().unwrap().iter().map(|region| region["sum"].clone()).collect()
 }
 
@@ -90,6 +94,54 @@ fn blocks_that_cannot_meet_the_conditions_are_named() {
     omino("best - --size 17 --block 2", BLOCKS).fails(1, &["5 aligned blocks of 2 x 2 cells"]);
     omino("best - --size 1 --block 18446744073709551615", BLOCKS).fails(1, &["1 aligned block of"]);
     omino("best - --size 12 --block 2 --shape-index 1", BLOCKS).fails(1, &["at least 16", "index of 1.15"]);
+}
+
+#[test]
+fn a_shape_index_goes_with_the_other_conditions() {
+    let grid = "9.5 9 9 9\n1 4 5 1\n0 1 3 -1\n";
+    for (flags, expected) in [
+        ("--shape-index 1.25", json!([36.5])),
+        ("--shape-index 1.24", json!([27])),
+        ("--shape-index 1.25 --edge-cost 5", json!([27])),
+        ("--shape-index 1 --nodata 5", json!([23.5])),
+        ("--shape-index 1 --minimize", json!([6])),
+        ("--shape-index 1 --block 2 --top 3", json!([24, 23.5])),
+        ("--shape-index 1.25 --top 2", json!([36.5, 13])),
+        ("--shape-index 1.5 --minimize --nodata 3", json!([6])),
+        ("--shape-index 1.5 --minimize --nodata 4 --connectivity 8", json!([3])),
+    ] {
+        assert_eq!(sums_on(grid, &format!("--size 4 {flags}")), expected, "{flags}");
+    }
+}
+
+#[test]
+fn no_region_is_status_1_and_no_time_to_find_one_is_status_2() {
+    // Every square of 10 x 10 holds nodata.
+    let grid = ("0 1 1 1 1 1 1 ".repeat(8) + "\n" + &("1 ".repeat(56) + "\n").repeat(6)).repeat(8);
+    let flags = "best - --size 100 --shape-index 1 --nodata 0";
+    omino(flags, &grid).fails(1, &["100 cells", "perimeter of at most 40"]);
+    omino(&format!("{flags} --time-limit 0"), &grid).fails(2, &["time limit"]);
+}
+
+#[test]
+fn more_time_is_advised_only_when_time_ran_out() {
+    for (flag, stopped) in [("--gap 50%", "gap"), ("--time-limit 0", "time")] {
+        let run = omino(&format!("best examples/valley.tif --area 200ha --shape-index 2 --json {flag}"), "");
+        let result = run.json();
+        assert_eq!(result["regions"][0]["stopped"], stopped);
+        assert_eq!(result["timed_out"], stopped == "time");
+        assert_eq!(run.stderr.contains("--time-limit"), stopped == "time", "{run:?}");
+    }
+}
+
+#[test]
+fn a_small_site_on_a_map_is_drawn_with_a_close_up_and_scale_bars() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("site.svg");
+    let mut command = crate::command("best - --size 2 --cell-size 10m --picture");
+    crate::Run::of(command.arg(&path).spawn().unwrap(), &("1 ".repeat(999) + "9\n")).output();
+    let svg = std::fs::read_to_string(path).unwrap();
+    assert!(["close-up, from cell (0, 982)", ">2 km<", ">50 m<"].iter().all(|text| svg.contains(text)), "{svg}");
 }
 
 #[test]

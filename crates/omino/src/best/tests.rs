@@ -2,7 +2,7 @@ use ndarray::{Array2, array};
 
 use super::*;
 use crate::testing::{CONNECTIVITIES, connected_sets, controls, for_seeds, patchy_2d, pick};
-use crate::{Cell, Connectivity, Shape, Symmetry, Value};
+use crate::{Cell, Connectivity, Control, Shape, Symmetry, Value};
 
 const NODATA: i8 = 77;
 
@@ -180,6 +180,104 @@ fn blocks_equal_enumeration() {
         let options = BestOptions::size(size).block(side).connectivity(connectivity).minimize(rng.bool());
         check_types(&cells, &candidates, &options, pick(rng, &[0.0, 7.0, 0.5, 0.3]));
     });
+}
+
+/// Whether the region's shape index is at most so many hundredths.
+fn is_compact(region: &[[usize; 2]], hundredths: u32) -> bool {
+    let least = 2.0 * (2.0 * (region.len() as f64).sqrt()).ceil();
+    100.0 * naive_perimeter(region) <= f64::from(hundredths) * least
+}
+
+#[test]
+fn a_shape_index_equals_enumeration_with_and_without_blocks() {
+    for_seeds(150, |rng| {
+        let side = pick(rng, &[1, 1, 2, 3]);
+        let shape = [rng.usize(side..5 * side), rng.usize(side..5 * side)];
+        let nodata_odds = pick(rng, &[4, 50]) * side * side;
+        let cells =
+            Array2::from_shape_fn(shape, |_| if rng.usize(..nodata_odds) == 0 { NODATA } else { rng.i8(-50..50) });
+        let size = rng.usize(1..=(shape[0] * shape[1] * 3).div_ceil(4));
+        let connectivity = pick(rng, &CONNECTIVITIES);
+        let hundredths = pick(rng, &[100, 115, 120, 134, 150, 200, 210]);
+        let mut candidates = regions_of_blocks(&cells, size, side, connectivity);
+        candidates.retain(|region| is_compact(region, hundredths));
+        let options = BestOptions::size(size)
+            .shape_index(f64::from(hundredths) / 100.0)
+            .block((side > 1).then_some(side))
+            .connectivity(connectivity)
+            .minimize(rng.bool());
+        check_types(&cells, &candidates, &options, pick(rng, &[0.0, 7.0, 0.3]));
+    });
+}
+
+#[test]
+fn each_compact_site_is_the_best_of_what_is_left() {
+    for_seeds(50, |rng| {
+        let cells = Array2::from_shape_fn((rng.usize(2..5), rng.usize(3..9)), |_| rng.i32(0..1000));
+        let size = rng.usize(4..7);
+        let sum = |region: &Vec<[usize; 2]>| Value::Int(region.iter().map(|&cell| i128::from(cells[cell])).sum());
+        let mut left = Vec::from_iter(connected_sets(&cells.mapv(|_| true), size, Connectivity::Face).pop().unwrap());
+        left.retain(|region| is_compact(region, 120));
+
+        let options = BestOptions::size(size).shape_index(1.2);
+        for site in top(&Grid::new(&cells).unwrap(), cells.len(), &options).unwrap() {
+            assert!(site.proven && left.contains(&site.cells), "{site:?}");
+            assert!(left.iter().all(|region| sum(region) <= site.sum), "{site:?}");
+            left.retain(|region| region.iter().all(|cell| !site.cells.contains(cell)));
+        }
+        assert!(left.is_empty(), "{left:?}");
+    });
+}
+
+#[test]
+fn a_compact_search_stops_at_the_gap_and_its_history_only_improves() {
+    for_seeds(4, |rng| {
+        let cells = Array2::from_shape_fn((80, 80), |_| 1.0 + rng.f32());
+        let minimize = rng.bool();
+        let options = BestOptions::size(300).shape_index(1.5).minimize(minimize).gap(0.1).stats(true);
+        let region = best(&Grid::new(&cells).unwrap(), &options.control(Control::new().threads(1))).unwrap();
+        assert_eq!((region.stopped, region.proven, region.timed_out), (Stopped::Gap, false, false));
+        assert!(region.gap() <= 0.1 && region.shape_index <= 1.5, "{region:?}");
+
+        let history = region.stats.unwrap().history;
+        let sign = if minimize { -1.0 } else { 1.0 };
+        // The search reports rounded weights, and the last snapshot is exact.
+        let is_no_worse = |earlier: Value, later: Value| sign * (later.to_f64() - earlier.to_f64()) >= -1e-6;
+        assert!(history.is_sorted_by(|earlier, later| is_no_worse(earlier.score, later.score)), "{history:?}");
+        assert!(history.is_sorted_by(|earlier, later| is_no_worse(later.bound, earlier.bound)), "{history:?}");
+    });
+}
+
+#[test]
+fn a_loose_shape_index_takes_the_bound_of_the_region_that_has_no_cap() {
+    // A cross of 119 cells, whose shape index is 5.45.
+    let cells = Array2::from_shape_fn((60, 60), |(row, col)| if row == 30 || col == 30 { 11 } else { 10 });
+    let options = BestOptions::size(119).time_limit(None).stats(true);
+    for (sign, minimize) in [(1, false), (-1, true)] {
+        let signed = &cells * sign;
+        let grid = Grid::new(&signed).unwrap();
+        let options = options.clone().minimize(minimize);
+        let cross = best(&grid, &options.clone().shape_index(6.0)).unwrap();
+        assert_eq!((cross.sum, cross.stopped), (Value::Int((sign * 119 * 11).into()), Stopped::Proof));
+
+        let region = best(&grid, &options.shape_index(3.0).gap(0.08)).unwrap();
+        assert!(region.shape_index <= 3.0 && region.gap() <= 0.08, "{region:?}");
+        for snapshot in region.stats.unwrap().history {
+            assert!(snapshot.score.to_f64().abs() <= region.score.to_f64().abs(), "{snapshot:?}");
+            assert!(snapshot.bound.to_f64().abs() <= cross.sum.to_f64().abs(), "{snapshot:?}");
+        }
+    }
+}
+
+#[test]
+fn no_time_to_look_is_not_a_proof_that_nothing_fits() {
+    // Every square of 10 x 10 holds nodata.
+    let cells = Array2::from_shape_fn((60, 60), |(row, col)| if row % 7 == 0 && col % 7 == 0 { NODATA } else { 1 });
+    let grid = Grid::new(&cells).unwrap().nodata(NODATA);
+    let options = BestOptions::size(100).shape_index(1.0);
+    assert_eq!(best(&grid, &options), Err(Error::NoRegion));
+    let found = best(&grid, &options.time_limit(Some(Duration::ZERO)));
+    assert!(matches!(&found, Err(Error::Limit(message)) if message.contains("time limit")), "{found:?}");
 }
 
 #[test]
