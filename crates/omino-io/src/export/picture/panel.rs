@@ -176,7 +176,12 @@ impl Panel {
                 let above = around[1].checked_sub(CHARACTER[1] + TAG_GAP).filter(|&y| y >= top);
                 let below = (y1 + pad + TAG_GAP).min(bottom - CHARACTER[1]);
                 let number = id.to_string();
-                let corner = [around[0], above.unwrap_or(below)];
+                // The corner of a large site's box can be far from its cells.
+                let nearest_y = if above.is_some() { y0 } else { y1 - 1 };
+                let nearest_row = (nearest_y - top) / self.side;
+                let first_col = self.sample.ids.row(nearest_row).iter().position(|other| other == id);
+                let x = first_col.filter(|_| pad == 0).map_or(around[0], |col| left + col * self.side);
+                let corner = [x, above.unwrap_or(below)];
                 canvas.fill(&[[corner[0], corner[1], width_of(&number) + 2 * TAG_PADDING, CHARACTER[1]]], RESULT, 1.0);
                 canvas.text([corner[0] + TAG_PADDING, corner[1]], &number, WHITE);
             }
