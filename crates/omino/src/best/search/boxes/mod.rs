@@ -60,6 +60,16 @@ pub fn headroom(size: usize) -> f64 {
 ///
 /// `max_perimeter` is at most four sides a cell.
 pub fn search(model: &Model, size: usize, connectivity: Connectivity, max_perimeter: u64) -> Result<Option<Solution>> {
+    audited_search(model, size, connectivity, max_perimeter, &Audit::default())
+}
+
+fn audited_search(
+    model: &Model,
+    size: usize,
+    connectivity: Connectivity,
+    max_perimeter: u64,
+    audit: &Audit,
+) -> Result<Option<Solution>> {
     let cells = model.cells.rows * model.cells.cols;
     if u32::try_from(cells).is_err() || size > MOST_SIZE {
         let limits = "best searches up to 2^32 cells for a compact region of up to 2^28";
@@ -71,8 +81,7 @@ pub fn search(model: &Model, size: usize, connectivity: Connectivity, max_perime
     let overview = Overview::new(model, size);
     drop(timer);
 
-    let audit = Audit::default();
-    let problem = Problem::new(model, size, connectivity, max_perimeter, overview.granularity, &audit);
+    let problem = Problem::new(model, size, connectivity, max_perimeter, overview.granularity, audit);
     let Some(family) = every_box(&problem) else { return Ok(None) };
     let (threads, memory) = plan(&problem, &family, overview_bytes)?;
     let tree = plant(&problem, &overview, family, threads, memory);

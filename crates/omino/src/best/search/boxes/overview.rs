@@ -166,3 +166,51 @@ impl Divisor {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use ndarray::{Array2, s};
+
+    use super::*;
+    use crate::Grid;
+    use crate::best::model::{Scaling, ValidCells};
+    use crate::testing::{controls, for_seeds, pick};
+
+    #[test]
+    fn the_bound_gives_each_open_cell_the_heaviest_weight_of_its_tile() {
+        for_seeds(40, |rng| {
+            let unit = pick(rng, &[1, 4, 5, 12]);
+            let shape = [rng.usize(2..40), rng.usize(2..70)];
+            let mut cells = Array2::from_shape_fn(shape, |_| if rng.u8(..4) == 0 { -1 } else { unit * rng.i64(0..50) });
+            cells[[0, 0]] = 0;
+            cells[[1, 1]] = unit;
+            let size = rng.usize(1..600);
+            let side = Overview::tile_side(size);
+            let [rows, cols] = shape.map(|lines| rng.usize(..lines) / side * side..lines);
+            let mut raised = Vec::new();
+            for ((row, col), _) in cells.indexed_iter().filter(|&(_, &cell)| cell >= 0) {
+                let [tile_rows, tile_cols] = [row, col].map(|line| line / side * side..line / side * side + side);
+                let tile = cells.slice(s![
+                    tile_rows.start..tile_rows.end.min(shape[0]),
+                    tile_cols.start..tile_cols.end.min(shape[1])
+                ]);
+                raised.extend(tile.iter().max().filter(|_| rows.contains(&row) && cols.contains(&col)));
+            }
+            raised.sort_unstable_by_key(|&weight: &i64| -weight);
+            let expected = raised.get(..size).map(|heaviest| heaviest.iter().sum());
+
+            let grid = Grid::new(&cells).unwrap().nodata(-1);
+            let grid = grid.planar("best").unwrap();
+            for control in controls() {
+                let valid = ValidCells::new(&grid, &control).unwrap();
+                let scaling = Scaling::new(&valid, false, 0.0, 1e4).unwrap();
+                let overview =
+                    Overview::new(&Model::new(&valid, scaling, &control.start(None), 0.0, &Default::default()), size);
+                assert_eq!(
+                    (overview.bound(&[rows.clone(), cols.clone()], size), overview.granularity),
+                    (expected, unit)
+                );
+            }
+        });
+    }
+}

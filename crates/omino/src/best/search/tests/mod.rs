@@ -13,9 +13,9 @@ use crate::best::tests::naive_perimeter;
 use crate::testing::{components, connected_sets, for_seeds, patchy_2d, pick};
 use crate::{BestOptions, Control, Grid};
 
-const NODATA: f64 = 77.0;
+pub const NODATA: f64 = 77.0;
 
-fn random_cells(rng: &mut Rng, shape: [usize; 2]) -> Array2<f64> {
+pub fn random_cells(rng: &mut Rng, shape: [usize; 2]) -> Array2<f64> {
     let mut cells = match rng.u8(..4) {
         0 => patchy_2d(rng, shape, &[0.0, 1.0]),
         1 => Array2::from_shape_fn(shape, |_| if rng.u8(..6) == 0 { rng.i8(20..60).into() } else { -1.0 }),
@@ -59,7 +59,7 @@ fn random_vertex_limit(rng: &mut Rng) -> usize {
 }
 
 /// Gives `test` a model of the cells with a random type, direction, edge cost and number of threads.
-fn with_model(rng: &mut Rng, cells: &Array2<f64>, size: usize, test: impl FnOnce(&mut Rng, &Model)) {
+pub fn with_model(rng: &mut Rng, cells: &Array2<f64>, size: usize, test: impl FnOnce(&mut Rng, &Model)) {
     let whole = cells.mapv(|cell| cell as i16);
     let grid = if rng.bool() { Grid::new(cells) } else { Grid::new(&whole) }.unwrap().nodata(NODATA);
     let grid = grid.planar("best").unwrap();
@@ -94,7 +94,7 @@ fn check(
 }
 
 /// Scores regions in the model's weights, straight from the definition.
-fn scorer(model: &Model) -> impl Fn(&[[usize; 2]]) -> i64 {
+pub fn scorer(model: &Model) -> impl Fn(&[[usize; 2]]) -> i64 {
     let Model { cells, scaling, context, .. } = model;
     let mut weights = Array2::zeros((cells.rows, cells.cols));
     for (row, mut out) in weights.outer_iter_mut().enumerate() {

@@ -23,6 +23,8 @@ mod gains;
 mod iterate;
 mod plane;
 mod steps;
+#[cfg(test)]
+mod tests;
 mod warm_start;
 
 use std::ops::Range;
