@@ -8,6 +8,7 @@ use super::params;
 use super::patch::LANES;
 use super::problem::Problem;
 use super::relaxation::Relaxation;
+use super::separation::separate;
 
 /// The fractional region along one axis. Each entry is a sum over the lines before it.
 struct Profile {
@@ -25,6 +26,11 @@ pub fn choose(problem: &Problem, relaxation: &Relaxation, domain: &Domain) -> Op
         && score > params::DECISIVE_CUT_SCORE * problem.side()
     {
         return Some(Branch::Edge(cut));
+    }
+    if domain.barriers.len() < params::MOST_BARRIERS
+        && let Some(separation) = separate(problem, relaxation.patch(), relaxation.shares(), domain)
+    {
+        return Some(Branch::Gap(separation));
     }
     match (most_fractional_cell(problem, relaxation, &domain.family), cut) {
         (Some((_, score)), Some((cut, _))) if score <= params::LEAST_CELL_SCORE => Some(Branch::Edge(cut)),

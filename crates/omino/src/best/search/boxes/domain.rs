@@ -1,5 +1,9 @@
-//! A set of regions: those with a bounding box in a family, that hold some cells and lack others.
+//! A set of regions: those with a bounding box in a family, that hold some cells, lack others, and cross some barriers.
 
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::barrier::Barrier;
 use super::family::{BoxLimits, Cut, Family};
 use super::patch::Numbering;
 use crate::best::search::audit::KnownRegion;
@@ -9,45 +13,71 @@ pub struct Domain {
     pub family: Family,
     /// Every box of the family holds these. None is listed twice.
     pub included: Vec<u32>,
-    pub excluded: Vec<u32>,
+    /// Runs of cells, each within a row.
+    pub excluded: Vec<Range<u32>>,
+    /// A part of a domain only adds to them.
+    pub barriers: Vec<Arc<Barrier>>,
 }
 
-/// A way to divide a domain in two.
-#[derive(Clone, Copy)]
+/// Two zones with a gap between them.
+pub struct Separation {
+    /// As runs of cells.
+    pub zones: [Vec<Range<u32>>; 2],
+    /// What a region with cells in both must cross. `None` if there is no such region.
+    pub crossing: Option<Vec<Arc<Barrier>>>,
+}
+
+/// A way to divide a domain.
 pub enum Branch {
     Edge(Cut),
     /// By whether regions hold a cell that is neither included nor excluded.
     Cell(u32),
+    /// Into the regions that lack one zone, those that lack the other, and those that reach both.
+    Gap(Separation),
 }
 
 impl Domain {
     pub fn new(family: Family) -> Self {
-        Self { family, included: Vec::new(), excluded: Vec::new() }
+        Self { family, included: Vec::new(), excluded: Vec::new(), barriers: Vec::new() }
     }
 
     /// The parts that still have a box.
     pub fn divided(self, branch: Branch, numbering: Numbering, limits: BoxLimits) -> impl Iterator<Item = Self> {
-        let mut one = self.clone();
-        let mut other = self;
+        let mut parts = vec![self.clone(), self.clone()];
         match branch {
-            Branch::Edge(cut) => [one.family, other.family] = one.family.divided(cut),
+            Branch::Edge(cut) => [parts[0].family, parts[1].family] = self.family.divided(cut),
             Branch::Cell(cell) => {
-                one.excluded.push(cell);
-                other.included.push(cell);
-                other.family = other.family.around(numbering.place(cell));
+                parts[0].excluded.push(cell..cell + 1);
+                parts[1].included.push(cell);
+                parts[1].family = self.family.around(numbering.place(cell));
+            }
+            Branch::Gap(Separation { zones, crossing }) => {
+                for (part, zone) in parts.iter_mut().zip(zones) {
+                    part.excluded.extend(zone);
+                }
+                parts.extend(crossing.map(|barriers| Self { barriers: [self.barriers, barriers].concat(), ..self }));
             }
         }
-        [one, other].into_iter().filter_map(move |part| Some(Self { family: part.family.tightened(limits)?, ..part }))
+        parts.into_iter().filter_map(move |part| Some(Self { family: part.family.tightened(limits)?, ..part }))
     }
 
+    /// The number of its conditions on anything but the box. It grows with each division that is not by an edge.
+    pub fn conditions(&self) -> usize {
+        self.included.len() + self.excluded.len() + self.barriers.len()
+    }
+
+    /// With a part of its barriers, which other domains share.
     pub fn bytes(&self) -> usize {
-        size_of::<u32>() * (self.included.capacity() + self.excluded.capacity())
+        let barriers: usize = self.barriers.iter().map(|barrier| barrier.bytes()).sum();
+        size_of_val(&*self.included) + size_of_val(&*self.excluded) + size_of_val(&*self.barriers) + barriers / 8
     }
 
     /// For the audit.
     pub fn holds(&self, numbering: Numbering, region: &KnownRegion) -> bool {
+        let holds_place = |place| numbering.has(place) && region.holds(numbering.cell(place));
         self.family.has_box(&numbering.window_around(&region.cells, 0))
             && self.included.iter().all(|&cell| region.holds(cell))
-            && !self.excluded.iter().any(|&cell| region.holds(cell))
+            && !self.excluded.iter().flat_map(Range::clone).any(|cell| region.holds(cell))
+            && self.barriers.iter().all(|barrier| barrier.is_met_by(holds_place))
     }
 }

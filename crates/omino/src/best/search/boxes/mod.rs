@@ -20,6 +20,7 @@
 //! The invariant: every region that reaches the cutoff lies in a node that is open, active or abandoned, and whose
 //! bound is at least its score.
 
+mod barrier;
 mod branching;
 mod domain;
 mod family;
@@ -30,6 +31,7 @@ mod params;
 mod patch;
 mod problem;
 mod relaxation;
+mod separation;
 #[cfg(test)]
 mod tests;
 mod worker;

@@ -60,6 +60,15 @@ pub const CAP_DAMPING: f32 = 1.5;
 pub const PRICE_DAMPING: f32 = 6.0;
 pub const PRICE_PASSES: usize = 3;
 
+pub const BARRIER_BONUS_STEP: f32 = 0.3;
+/// A barrier's bonus moves as if this many more of its cells had a share.
+pub const BARRIER_BONUS_DAMPING: f32 = 3.0;
+/// A discount resists moving like this many saturated flows, and like `DISCOUNT_STIFFNESS` for each that it has.
+pub const DISCOUNT_DAMPING: f32 = 4.0;
+pub const DISCOUNT_STIFFNESS: f32 = 1.5;
+/// How fast a side whose cap is below zero takes on perimeter.
+pub const SPARE_STEP: f32 = 0.2;
+
 // Its end.
 
 /// A certificate follows each round.
@@ -85,6 +94,15 @@ pub const LEAST_CELL_SCORE: f64 = 0.1;
 /// Among whole shares, a cell of the fractional region is chosen.
 pub const SHARE_TIE_BREAK: f32 = 1e-4;
 
+/// A cell with more is part of a piece.
+pub const LEAST_PIECE_SHARE: f32 = 0.5;
+/// A gap is chosen by its width, times this power of the size of what it cuts off.
+pub const PIECE_SIZE_POWER: f32 = 0.5;
+/// A gap is branched on only if the shares in one of its barriers add up to less.
+pub const MOST_CROSSING_MASS: f32 = 0.5;
+/// A domain with this many gets no more.
+pub const MOST_BARRIERS: usize = 200;
+
 // The division of time.
 
 /// The heuristics' work for each unit on bounds.
@@ -97,6 +115,7 @@ pub const STEPS_PER_LOAD: u64 = 6;
 pub const WORK_PER_LOAD: u64 = 10_000;
 pub const STEPS_PER_CERTIFICATE: u64 = 1;
 pub const STEPS_PER_ROUNDING: u64 = 20;
+pub const WORK_PER_BARRIER_SIDE: usize = 10;
 pub const WORK_PER_MOVE: u64 = 20;
 
 // The choice of a heuristic.

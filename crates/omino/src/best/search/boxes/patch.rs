@@ -10,6 +10,7 @@ use crate::best::model::Model;
 pub const CLOSED: i64 = -1;
 /// Rows start at multiples of this, so that they can be read in whole vectors.
 pub const LANES: usize = 8;
+pub const NO_PIECE: u32 = u32::MAX;
 
 /// Numbers the cells of the grid in row-major order.
 #[derive(Clone, Copy)]
@@ -20,6 +21,10 @@ pub struct Numbering {
 impl Numbering {
     pub fn cell(self, [row, col]: [usize; 2]) -> u32 {
         (row * self.sides[COLS] + col) as u32
+    }
+
+    pub fn has(self, [row, col]: [usize; 2]) -> bool {
+        row < self.sides[ROWS] && col < self.sides[COLS]
     }
 
     pub fn place(self, cell: u32) -> [usize; 2] {
@@ -155,5 +160,34 @@ impl Patch {
     #[inline(always)]
     pub fn is_open(&self, slot: usize) -> bool {
         self.weights[slot] != CLOSED
+    }
+
+    /// The slots of each connected piece of a set's open cells, and for each slot its piece or [`NO_PIECE`].
+    pub fn pieces(&self, connectivity: Connectivity, is_in_set: impl Fn(usize) -> bool) -> (Vec<Vec<usize>>, Vec<u32>) {
+        let mut pieces = Vec::new();
+        let mut piece_of = vec![NO_PIECE; self.frame.slots()];
+        let is_new = |slot: usize, piece_of: &[u32]| is_in_set(slot) && piece_of[slot] == NO_PIECE && self.is_open(slot);
+        for start in self.frame.body() {
+            if is_new(start, &piece_of) {
+                let number = pieces.len() as u32;
+                pieces.push(self.frame.flood(start, connectivity, |slot| {
+                    let is_new = is_new(slot, &piece_of);
+                    if is_new {
+                        piece_of[slot] = number;
+                    }
+                    is_new
+                }));
+            }
+        }
+        (pieces, piece_of)
+    }
+
+    /// Closes the part of a run of cells that is in the window.
+    pub fn close(&mut self, [row, col]: [usize; 2], len: usize) {
+        let cols = &self.frame.window[COLS];
+        let within = col.max(cols.start)..cols.end.min(col + len);
+        if let Some(first) = self.frame.slot([row, within.start]) {
+            self.weights[first..][..within.len()].fill(CLOSED);
+        }
     }
 }

@@ -111,7 +111,7 @@ impl<'a> Worker<'a> {
     /// Follows the better child down to where edges no longer matter, and rounds there. Returns what is left open.
     fn dive(&mut self, mut siblings: Vec<Node>) -> Vec<Node> {
         let work_before = self.relaxation.work;
-        let fixed_cells = |node: &Node| node.domain.included.len() + node.domain.excluded.len();
+        let fixed_cells = |node: &Node| node.domain.conditions();
         let fixed_at_first = siblings.first().map_or(0, fixed_cells);
         let mut open = Vec::new();
         let mut deepest = None;
@@ -201,7 +201,7 @@ impl<'a> Worker<'a> {
         let Tree { problem, memory, warm_starts, .. } = self.tree;
         let work_before = self.relaxation.work;
         let bound = self.relax(&mut domain, bound, start.as_deref());
-        let share = if domain.included.is_empty() && domain.excluded.is_empty() {
+        let share = if domain.conditions() == 0 {
             params::HEURISTICS_SHARE
         } else {
             params::HEURISTICS_SHARE_AMONG_CELLS

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::ops::Range;
 
 use fastrand::Rng;
 
@@ -15,7 +16,6 @@ use crate::best::search::boxes::relaxation::{Relaxation, Usage};
 
 /// Shares are told apart in this many levels.
 const LEVELS: usize = 256;
-const NO_PIECE: u32 = u32::MAX;
 
 /// Connected cells from the relaxation in hand, or `None` if it leads to nothing that can reach the cutoff.
 ///
@@ -39,7 +39,7 @@ pub fn round(problem: &Problem, relaxation: &mut Relaxation, rng: &mut Rng) -> O
         let Some(family) = family.tightened(problem.box_limits()) else { return Some(cells) };
         bridges.sort_unstable();
         bridges.dedup();
-        let domain = Domain { family, included: bridges.clone(), excluded: level_set.strays() };
+        let domain = Domain { included: bridges.clone(), excluded: level_set.strays(), ..Domain::new(family) };
         let start = relaxation.warm_start(family, &Usage::default());
         if !relaxation.load(&domain, Some(&start)) {
             return Some(cells);
@@ -88,22 +88,7 @@ impl<'r> LevelSet<'r> {
         let shares = relaxation.shares();
         let factor = if is_bold && rng.bool() { log_uniform(rng, params::SIZE_FACTOR) } else { 1.0 };
         let level = level_for(shares, factor * problem.size as f32);
-        let is_in_set = |slot: usize| shares[slot] >= level && patch.is_open(slot);
-
-        let mut pieces = Vec::new();
-        let mut piece_of = vec![NO_PIECE; frame.slots()];
-        for start in frame.body() {
-            if is_in_set(start) && piece_of[start] == NO_PIECE {
-                let number = pieces.len() as u32;
-                pieces.push(frame.flood(start, problem.connectivity, |slot| {
-                    let is_new = piece_of[slot] == NO_PIECE && is_in_set(slot);
-                    if is_new {
-                        piece_of[slot] = number;
-                    }
-                    is_new
-                }));
-            }
-        }
+        let (pieces, piece_of) = patch.pieces(problem.connectivity, |slot| shares[slot] >= level);
         let mut first = pieces.iter().max_by_key(|piece| piece.len())?;
         let rival = &pieces[rng.usize(..pieces.len())];
         if is_bold && rng.f32() < params::RIVAL_CHANCE && rival.len() * params::RIVAL_DIVISOR > first.len() {
@@ -189,13 +174,13 @@ impl<'r> LevelSet<'r> {
     }
 
     /// The cells of the pieces that were not joined, except those that nearly touch the set.
-    fn strays(&self) -> Vec<u32> {
+    fn strays(&self) -> Vec<Range<u32>> {
         let frame = &self.patch.frame;
         let touches =
             |slot: usize| self.patch.is_open(slot) && frame.sides(slot).iter().any(|&side| self.is_taken[side]);
         let is_stray =
             |&&slot: &&usize| !self.is_taken[slot] && !touches(slot) && !frame.sides(slot).into_iter().any(touches);
-        self.pieces.iter().flatten().filter(is_stray).map(|&slot| self.cell(slot)).collect()
+        self.pieces.iter().flatten().filter(is_stray).map(|&slot| self.cell(slot)..self.cell(slot) + 1).collect()
     }
 }
 

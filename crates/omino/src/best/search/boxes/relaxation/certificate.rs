@@ -13,6 +13,7 @@ use std::collections::VecDeque;
 
 use omino_machine::dispatch;
 
+use super::barrier_terms::BarrierTerms;
 use super::gains::Gains;
 use super::iterate::Iterate;
 use super::plane::{at_least, capped};
@@ -21,7 +22,7 @@ use crate::best::search::boxes::patch::LANES;
 use crate::best::search::boxes::problem::Problem;
 
 /// A term is rounded at most this often for each line of the window, and for as many lines again as [`EXTRA_LINES`].
-const ROUNDINGS_PER_LINE: usize = 3;
+const ROUNDINGS_PER_LINE: usize = 4;
 const EXTRA_LINES: usize = 8;
 
 /// The recurrence of one line, over the cells so far.
@@ -36,10 +37,12 @@ struct Runs {
 impl Runs {
     const NONE: Self = Self { open: f64::NEG_INFINITY, closed: f64::NEG_INFINITY };
 
+    /// `discount` is that of the side before the cell, if any side has one.
     #[inline(always)]
-    fn then(self, gain: f64, run_cost: f64) -> Self {
-        let new_run = at_least(self.closed, 0.0) - run_cost;
-        Self { open: at_least(self.open, new_run) + gain, closed: at_least(self.closed, self.open) }
+    fn then(self, gain: f64, run_cost: f64, discount: Option<f64>) -> Self {
+        let discounted = |value: f64| discount.map_or(value, |discount| value + discount);
+        let new_run = discounted(at_least(self.closed, 0.0) - run_cost);
+        Self { open: at_least(self.open, new_run) + gain, closed: at_least(self.closed, discounted(self.open)) }
     }
 }
 
@@ -59,6 +62,7 @@ pub struct Certificate {
     constant: f64,
     /// The score that gains count from.
     origin: i64,
+    barriers: BarrierTerms,
 }
 
 impl Certificate {
@@ -84,41 +88,47 @@ impl Certificate {
             payback += 2.0 * (price - f64::from(priced.caps[line])) + bonus;
             highest_bonus = highest_bonus.max(bonus);
         }
-        self.constant = size * threshold + (price - edge_cost) * max_perimeter - payback;
+        self.barriers.add(iterate, &mut gains.precise, axis);
+        self.constant = size * threshold + (price - edge_cost) * max_perimeter - payback + self.barriers.constant;
         self.origin = iterate.offset * problem.size as i64;
         self.first_line = iterate.frame.window[axis].start as i64;
 
-        dispatch!(problem.model.context.control.level(), _simd => match axis {
-            ROWS => self.solve_rows(iterate, &gains.precise, 2.0 * price),
-            _ => self.solve_cols(iterate, &gains.precise, 2.0 * price),
+        dispatch!(problem.model.context.control.level(), _simd => match (axis, iterate.barriers.each.is_empty()) {
+            (ROWS, true) => self.solve_rows::<false>(iterate, &gains.precise, 2.0 * price),
+            (ROWS, false) => self.solve_rows::<true>(iterate, &gains.precise, 2.0 * price),
+            (_, true) => self.solve_cols::<false>(iterate, &gains.precise, 2.0 * price),
+            (_, false) => self.solve_cols::<true>(iterate, &gains.precise, 2.0 * price),
         });
+        self.barriers.take_back(&mut gains.precise);
         let line_magnitudes = self.add_up_lines(iterate.lines[axis].len, problem.cutoff());
 
-        let positive_terms = size * (sure_gain + threshold.abs() + highest_bonus + 2.0 * price);
+        let positive_terms = size * (sure_gain + threshold.abs() + highest_bonus + 2.0 * price) + self.barriers.magnitude;
         let constant_terms = size * (threshold.abs() + sure_gain) + 2.0 * price * max_perimeter + payback;
         let roundings = ROUNDINGS_PER_LINE * (iterate.frame.height() + iterate.frame.width() + EXTRA_LINES);
-        let allowance = (roundings + gains.included.len()) as f64 * f64::EPSILON;
+        let allowance = (roundings + gains.included.len() + self.barriers.roundings) as f64 * f64::EPSILON;
         self.constant += allowance * (2.0 * positive_terms + constant_terms + 2.0 * line_magnitudes);
     }
 
     #[inline(always)]
-    fn solve_cols(&mut self, iterate: &Iterate, gains: &[f64], run_cost: f64) {
+    fn solve_cols<const HAS_BARRIERS: bool>(&mut self, iterate: &Iterate, gains: &[f64], run_cost: f64) {
         let rows = &iterate.lines[ROWS];
         let width = iterate.frame.stride;
         self.start_lines(width);
         let open = &mut self.open[..width];
         let closed = &mut self.closed[..width];
-        for row in 0..rows.len {
+        // The padding below closes the last runs.
+        for row in 0..=rows.len {
             let start = iterate.frame.row_start(row);
             let gains = &gains[start..][..width];
             let left_flows = &iterate.left_flows[start..][..width];
             let right_flows = &iterate.left_flows[start + 1..][..width];
+            let discounts = HAS_BARRIERS.then(|| &self.barriers.discounts[start..][..width]);
             let cap = rows.caps[row];
             let row_gain = f64::from(rows.bonuses[row]) - f64::from(iterate.threshold);
             for col in 0..width {
                 let divergence = f64::from(capped(right_flows[col], cap)) - f64::from(capped(left_flows[col], cap));
                 let runs = Runs { open: open[col], closed: closed[col] };
-                let runs = runs.then(gains[col] + row_gain + divergence, run_cost);
+                let runs = runs.then(gains[col] + row_gain + divergence, run_cost, discounts.map(|discounts| discounts[col]));
                 open[col] = runs.open;
                 closed[col] = runs.closed;
             }
@@ -127,7 +137,7 @@ impl Certificate {
 
     /// Several rows go together, since each cell of a row waits for the one before.
     #[inline(always)]
-    fn solve_rows(&mut self, iterate: &Iterate, gains: &[f64], run_cost: f64) {
+    fn solve_rows<const HAS_BARRIERS: bool>(&mut self, iterate: &Iterate, gains: &[f64], run_cost: f64) {
         let height = iterate.frame.height();
         let width = iterate.frame.stride;
         let caps = &iterate.lines[COLS].caps[..width];
@@ -148,11 +158,15 @@ impl Certificate {
                 }
             }
             let rows: [&[f64]; LANES] = std::array::from_fn(|lane| &self.row_gains[lane * width..][..width]);
+            let start_of = |lane: usize| iterate.frame.row_start(height.min(first_row + lane));
+            let discounts: Option<[&[f64]; LANES]> =
+                HAS_BARRIERS.then(|| std::array::from_fn(|lane| &self.barriers.discounts[start_of(lane)..][..width]));
             let mut open = [Runs::NONE.open; LANES];
             let mut closed = [Runs::NONE.closed; LANES];
             for col in 0..width {
                 for (lane, row) in rows.iter().enumerate() {
-                    let runs = Runs { open: open[lane], closed: closed[lane] }.then(row[col], run_cost);
+                    let discount = discounts.map(|discounts| discounts[lane][col]);
+                    let runs = Runs { open: open[lane], closed: closed[lane] }.then(row[col], run_cost, discount);
                     open[lane] = runs.open;
                     closed[lane] = runs.closed;
                 }

@@ -29,11 +29,11 @@ impl Gains {
     /// Reads the weights. Says whether enough cells are open for a region.
     pub fn read(&mut self, problem: &Problem, domain: &Domain) -> bool {
         self.patch.load(problem.model, domain.family.window());
-        let Patch { frame, weights } = &mut self.patch;
-        let slot_of = |&cell: &u32| frame.slot(problem.numbering.place(cell));
-        for slot in domain.excluded.iter().filter_map(slot_of) {
-            weights[slot] = CLOSED;
+        for run in &domain.excluded {
+            self.patch.close(problem.numbering.place(run.start), run.len());
         }
+        let frame = &self.patch.frame;
+        let slot_of = |&cell: &u32| frame.slot(problem.numbering.place(cell));
         self.included.clear();
         self.included.extend(domain.included.iter().filter_map(slot_of));
         if frame.slots() <= params::MOST_FLOODED_SLOTS {
@@ -42,7 +42,10 @@ impl Gains {
         let weights = &self.patch.weights;
         let level = problem.model.context.control.level();
         let open_cells = dispatch!(level, _simd => weights.iter().filter(|&&weight| weight != CLOSED).count());
-        open_cells >= problem.size && self.included.iter().all(|&slot| self.patch.is_open(slot))
+        let is_open = |&place: &[usize; 2]| self.patch.frame.slot(place).is_some_and(|slot| self.patch.is_open(slot));
+        open_cells >= problem.size
+            && self.included.iter().all(|&slot| self.patch.is_open(slot))
+            && domain.barriers.iter().all(|barrier| barrier.cells.iter().any(is_open))
     }
 
     /// Closes the cells that no path joins to the first included one.

@@ -1,22 +1,10 @@
 //! The variables of the relaxation: a fractional region, and the multipliers that bound every region.
 
-use std::ops::Range;
-
+use super::barriers::Barriers;
+use super::lines::Lines;
 use super::plane::Plane;
-use crate::best::search::boxes::family::Family;
+use crate::best::search::boxes::domain::Domain;
 use crate::best::search::boxes::patch::Frame;
-
-/// The multipliers of the rows, or of the columns. Lines count from the start of the window.
-#[derive(Default)]
-pub struct Lines {
-    pub len: usize,
-    /// Those that hold a cell of every region.
-    pub forced: Range<usize>,
-    /// The limit on the flows along each line: at most the price, and equal to it unless the line is forced.
-    pub caps: Plane,
-    /// What a cell earns for being in each line: at least zero, and zero unless the line is forced.
-    pub bonuses: Plane,
-}
 
 #[derive(Default)]
 pub struct Iterate {
@@ -28,6 +16,7 @@ pub struct Iterate {
     /// For each slot, the flow through its top side. It counts only up to the cap of its column.
     pub top_flows: Plane,
     pub lines: [Lines; 2],
+    pub barriers: Barriers,
     /// The weight that gains and the threshold count from, which keeps them small enough for `f32`.
     pub offset: i64,
     /// What a cell costs: the multiplier of the size.
@@ -38,8 +27,10 @@ pub struct Iterate {
 
 impl Iterate {
     /// Sets every variable to zero.
-    pub fn reset(&mut self, family: &Family) {
+    pub fn reset(&mut self, domain: &Domain) {
+        let family = &domain.family;
         self.frame = Frame::new(family.window());
+        self.barriers.load(domain, &self.frame);
         for plane in [&mut self.shares, &mut self.left_flows, &mut self.top_flows] {
             plane.reset(self.frame.slots());
         }

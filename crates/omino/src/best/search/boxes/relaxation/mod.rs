@@ -18,9 +18,12 @@
 //! | `steps` | Improves the variables, in `f32` |
 //! | `certificate` | Turns any variables into a rigorous bound |
 
+mod barrier_terms;
+mod barriers;
 mod certificate;
 mod gains;
 mod iterate;
+mod lines;
 mod plane;
 mod steps;
 #[cfg(test)]
@@ -93,7 +96,7 @@ impl<'a> Relaxation<'a> {
             return false;
         }
 
-        iterate.reset(&domain.family);
+        iterate.reset(domain);
         match start {
             Some(start) => {
                 start.restore(iterate, problem.model.scaling.max_weight, problem.model.context.control.level())
@@ -104,6 +107,7 @@ impl<'a> Relaxation<'a> {
             }
         }
         gains.subtract(problem, iterate.offset);
+        iterate.barriers.apply(&mut gains.rough);
         self.is_cold = start.is_none();
         self.roughness = 0.0;
         true
@@ -140,8 +144,9 @@ impl<'a> Relaxation<'a> {
                 *share = if gain > 0.0 { 1.0 } else { 0.0 };
             }
         }
-        self.stepper.run(self.problem, &mut self.iterate, &self.gains.rough, self.roughness, steps);
-        self.work += (steps * self.iterate.frame.slots()) as u64;
+        self.stepper.run(self.problem, &mut self.iterate, &mut self.gains.rough, self.roughness, steps);
+        let barrier_work = params::WORK_PER_BARRIER_SIDE * self.iterate.barriers.sides.len();
+        self.work += (steps * (self.iterate.frame.slots() + barrier_work)) as u64;
     }
 
     /// The bound from solving the lines of `axis`. The domain is the loaded one, or a part of it.

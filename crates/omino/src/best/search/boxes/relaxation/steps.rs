@@ -9,7 +9,8 @@
 use fearless_simd::{f32x8, prelude::*};
 use omino_machine::dispatch;
 
-use super::iterate::{Iterate, Lines};
+use super::iterate::Iterate;
+use super::lines::Lines;
 use super::plane::{Plane, at_least};
 use crate::best::search::boxes::family::{COLS, ROWS};
 use crate::best::search::boxes::params;
@@ -49,7 +50,7 @@ pub struct Stepper {
 
 impl Stepper {
     /// `roughness` is above zero.
-    pub fn run(&mut self, problem: &Problem, iterate: &mut Iterate, gains: &Plane, roughness: f32, steps: usize) {
+    pub fn run(&mut self, problem: &Problem, iterate: &mut Iterate, gains: &mut Plane, roughness: f32, steps: usize) {
         for (totals, lines) in self.totals.iter_mut().zip(&iterate.lines) {
             totals.reset(lines);
         }
@@ -59,9 +60,21 @@ impl Stepper {
         dispatch!(problem.model.context.control.level(), simd => {
             for _ in 0..steps {
                 self.move_shares_and_flows(simd, iterate, gains, sizes);
+                self.move_barriers(iterate, gains, sizes);
                 self.move_multipliers(simd, problem, iterate, sizes);
+                iterate.barriers.cap_flows([&mut iterate.left_flows, &mut iterate.top_flows], &iterate.lines);
             }
         });
+    }
+
+    #[inline(always)]
+    fn move_barriers(&mut self, iterate: &mut Iterate, gains: &mut Plane, sizes: StepSizes) {
+        let Iterate { shares, left_flows, top_flows, lines, barriers, .. } = iterate;
+        barriers.measure([left_flows, top_flows], lines, |axis, line, excess, saturated| {
+            self.totals[axis].excess[line] += excess;
+            self.totals[axis].saturated[line] += saturated;
+        });
+        barriers.step(shares, gains, sizes.share, sizes.flow);
     }
 
     #[inline(always)]

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use omino_machine::{Level, dispatch};
 
+use super::barriers::Multipliers;
 use super::iterate::Iterate;
 use super::plane::capped;
 use crate::best::search::boxes::family::{COLS, Family, ROWS};
@@ -31,6 +32,7 @@ pub struct WarmStart {
     top_flows: Vec<i16>,
     caps: [Vec<f32>; 2],
     bonuses: [Vec<f32>; 2],
+    barriers: Vec<Multipliers>,
     offset: i64,
     threshold: f32,
     price: f32,
@@ -51,6 +53,7 @@ impl WarmStart {
             top_flows: vec![0; height * width],
             caps: [rows.caps[top..][..height].to_vec(), cols.caps[left..][..width].to_vec()],
             bonuses: [rows.bonuses[top..][..height].to_vec(), cols.bonuses[left..][..width].to_vec()],
+            barriers: iterate.barriers.each.iter().map(|barrier| barrier.multipliers).collect(),
             offset: iterate.offset,
             threshold: iterate.threshold,
             price: iterate.price,
@@ -79,7 +82,7 @@ impl WarmStart {
     }
 
     fn bytes(&self) -> usize {
-        let lines = self.caps[ROWS].len() + self.caps[COLS].len();
+        let lines = self.caps[ROWS].len() + self.caps[COLS].len() + self.barriers.len();
         size_of::<Self>() + self.shares.len() * (1 + 2 * size_of::<i16>()) + lines * 2 * size_of::<f32>()
     }
 
@@ -96,6 +99,9 @@ impl WarmStart {
                 lines.caps[line] = self.caps[axis][skipped[axis] + line];
                 lines.bonuses[line] = self.bonuses[axis][skipped[axis] + line];
             }
+        }
+        for (barrier, &multipliers) in iterate.barriers.each.iter_mut().zip(&self.barriers) {
+            barrier.multipliers = multipliers;
         }
 
         let Iterate { frame, shares, left_flows, top_flows, .. } = iterate;
