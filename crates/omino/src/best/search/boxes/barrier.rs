@@ -37,25 +37,25 @@ pub struct Barrier {
 impl Barrier {
     /// For each of `wanted`, the barrier of the zone of cells at that level or below.
     ///
-    /// The levels of neighbouring open cells differ by one at most, or by two across a corner.
+    /// The levels of neighbouring open cells differ by one at most. Across a corner, that holds only
+    /// between two closed cells.
     pub fn of_levels(patch: &Patch, levels: &[i32], wanted: Range<i32>, connectivity: Connectivity) -> Vec<Self> {
-        let is_near = |level: i32| level > wanted.start && level - 2 < wanted.end;
-        let mut outside = vec![Vec::new(); wanted.len() + 1];
-        for slot in patch.frame.body().filter(|&slot| patch.is_open(slot) && is_near(levels[slot])) {
+        let mut outside = vec![Vec::new(); wanted.len()];
+        for slot in patch.frame.body().filter(|&slot| wanted.contains(&(levels[slot] - 1)) && patch.is_open(slot)) {
             outside[(levels[slot] - wanted.start - 1) as usize].push(slot);
         }
         let mut rim = Rim { patch, levels, level: 0, connectivity, passed: vec![[i32::MIN; 4]; levels.len()] };
-        let barrier = |(level, starts): (i32, &[Vec<usize>])| {
+        let barrier = |(level, starts): (i32, Vec<usize>)| {
             let mut barrier = Self::default();
             rim.level = level;
-            for &start in starts.iter().flatten() {
+            for start in starts {
                 (0..4).for_each(|direction| rim.walk(start, direction, &mut barrier));
             }
             barrier.cells.sort_unstable();
             barrier.cells.dedup();
             barrier
         };
-        wanted.clone().zip(outside.windows(2)).map(barrier).collect()
+        wanted.clone().zip(outside).map(barrier).collect()
     }
 
     pub fn bytes(&self) -> usize {

@@ -22,15 +22,14 @@ struct Profile {
 /// `None` if the domain has one box and no free cell in it.
 pub fn choose(problem: &Problem, relaxation: &Relaxation, domain: &Domain) -> Option<Branch> {
     let cut = best_cut(problem, &domain.family, &profiles(problem, relaxation));
-    if let Some((cut, score)) = cut
-        && score > params::DECISIVE_CUT_SCORE * problem.side()
-    {
-        return Some(Branch::Edge(cut));
-    }
+    let decisive_cut = cut.filter(|&(_, score)| score > params::DECISIVE_CUT_SCORE * problem.side());
     if domain.barriers.len() < params::MOST_BARRIERS
-        && let Some(separation) = separate(problem, relaxation.patch(), relaxation.shares(), domain)
+        && let Some(separation) = separate(problem, relaxation, domain, decisive_cut.map_or(0.0, |(_, score)| score))
     {
         return Some(Branch::Gap(separation));
+    }
+    if let Some((cut, _)) = decisive_cut {
+        return Some(Branch::Edge(cut));
     }
     match (most_fractional_cell(problem, relaxation, &domain.family), cut) {
         (Some((_, score)), Some((cut, _))) if score <= params::LEAST_CELL_SCORE => Some(Branch::Edge(cut)),
@@ -103,7 +102,9 @@ fn best_cut(problem: &Problem, family: &Family, profiles: &[Profile; 2]) -> Opti
             }
             let cut = Cut { axis, end, line };
             let violations = family.divided(cut).map(|part| violation(problem, part, profiles));
-            let score = (violations[0] + params::LEAST_VIOLATION) * (violations[1] + params::LEAST_VIOLATION);
+            let lesser = violations[0].min(violations[1]) + params::LEAST_VIOLATION;
+            let greater = violations[0].max(violations[1]) + params::LEAST_VIOLATION;
+            let score = lesser.powf(params::LESSER_POWER) * greater.powf(2.0 - params::LESSER_POWER);
             if best.is_none_or(|(_, best_score)| score > best_score) {
                 best = Some((cut, score));
             }
@@ -114,7 +115,7 @@ fn best_cut(problem: &Problem, family: &Family, profiles: &[Profile; 2]) -> Opti
 
 /// About how many cells of the fractional region must move for it to suit a family.
 fn violation(problem: &Problem, family: Family, profiles: &[Profile; 2]) -> f64 {
-    let Some(family) = family.tightened(problem.box_limits()) else { return problem.size as f64 };
+    let Some(family) = family.tightened(problem.box_limits()) else { return params::EMPTY_VIOLATION * problem.size as f64 };
     let mut violation = 0.0;
     for (extent, profile) in family.extents.iter().zip(profiles) {
         let sum_over = |sums: &[f64], lines: std::ops::Range<usize>| {

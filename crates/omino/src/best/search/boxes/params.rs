@@ -73,6 +73,8 @@ pub const SPARE_STEP: f32 = 0.2;
 
 /// A certificate follows each round.
 pub const STEPS_PER_ROUND: usize = 16;
+/// News travels one cell a step, so rounds are longer by this for each cell of a side.
+pub const STEPS_PER_SIDE_CELL: f64 = 0.0;
 pub const MOST_ROUNDS: usize = 100;
 /// A round stalls if it lowers the bound by less than this part of its lead over the incumbent.
 pub const LEAST_PROGRESS: f64 = 0.15;
@@ -97,11 +99,21 @@ pub const SHARE_TIE_BREAK: f32 = 1e-4;
 /// A cell with more is part of a piece.
 pub const LEAST_PIECE_SHARE: f32 = 0.5;
 /// A gap is chosen by its width, times this power of the size of what it cuts off.
-pub const PIECE_SIZE_POWER: f32 = 0.5;
+pub const PIECE_SIZE_POWER: f64 = 0.5;
+/// Each step across a gap is as bad as this many sides' worth of misplaced cells.
+pub const CELLS_PER_GAP_STEP: f64 = 0.1;
+/// The smaller pieces beyond these are ignored.
+pub const MOST_PIECES: usize = 64;
+pub const MOST_TRIED_GROUPS: usize = 2;
 /// A gap is branched on only if the shares in one of its barriers add up to less.
 pub const MOST_CROSSING_MASS: f32 = 0.5;
 /// A domain with this many gets no more.
 pub const MOST_BARRIERS: usize = 200;
+
+/// The power of the smaller violation in a cut's score, against the larger one's.
+pub const LESSER_POWER: f64 = 1.0;
+/// The violation of a part without a box, in sizes.
+pub const EMPTY_VIOLATION: f64 = 1.0;
 
 // The division of time.
 

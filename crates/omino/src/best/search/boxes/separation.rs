@@ -3,6 +3,7 @@
 //! The gap is filled with curves parallel to the one that lies midway. They are near the pieces only where a bridge
 //! would be shortest, so the relaxation cannot meet them by swelling a piece somewhere else.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
@@ -12,29 +13,57 @@ use super::domain::{Domain, Separation};
 use super::params;
 use super::patch::{NO_PIECE, Patch};
 use super::problem::Problem;
+use super::relaxation::Relaxation;
 use crate::Connectivity;
 
 /// Of a slot that no search has reached.
 const FAR: i32 = 1 << 30;
 
-/// `None` unless the shares fall well short of crossing some gap that is new to the domain.
-pub fn separate(problem: &Problem, patch: &Patch, shares: &[f32], domain: &Domain) -> Option<Separation> {
-    let territories = Territories::new(patch, shares, problem.connectivity)?;
-    let is_cut_off = territories.most_cut_off();
-    let levels = territories.levels(&is_cut_off);
-    let mut inner_level = -FAR;
-    let mut outer_level = FAR;
-    for (piece, &is_cut_off) in territories.pieces.iter().zip(&is_cut_off) {
-        let levels = piece.iter().map(|&slot| levels[slot]);
-        if is_cut_off {
-            inner_level = levels.fold(inner_level, i32::max);
-        } else {
-            outer_level = levels.fold(outer_level, i32::min);
-        }
+/// Pieces with a gap all round them.
+struct Group {
+    /// For each piece.
+    is_member: Vec<bool>,
+    /// Comparable with that of a cut: how many cells must move to give the group up, times how many to join it.
+    score: f64,
+}
+
+/// `None` unless the shares fall well short of crossing some gap that is new to the domain, and that scores more than
+/// `least_score`.
+pub fn separate(problem: &Problem, relaxation: &Relaxation, domain: &Domain, least_score: f64) -> Option<Separation> {
+    let patch = relaxation.patch();
+    let shares = relaxation.shares();
+    let (mut pieces, _) = patch.pieces(problem.connectivity, |slot| shares[slot] > params::LEAST_PIECE_SHARE);
+    pieces.sort_by_key(|piece| Reverse(piece.len()));
+    pieces.truncate(params::MOST_PIECES);
+    let stray_cells = pieces.iter().skip(1).map(Vec::len).sum();
+    if stray_cells == 0 || score(problem, stray_cells, problem.side() as i32) <= least_score {
+        return None;
     }
+    let groups = Territories::new(patch, problem.connectivity, &pieces).groups(problem, &pieces);
+    let promising = groups.into_iter().take(params::MOST_TRIED_GROUPS).filter(|group| group.score > least_score);
+    let sides_of = |group: Group| {
+        [true, false].map(|wanted| {
+            let pieces = pieces.iter().zip(&group.is_member).filter(|&(_, &is_member)| is_member == wanted);
+            pieces.flat_map(|(piece, _)| piece).copied().collect()
+        })
+    };
+    promising.map(sides_of).find_map(|sides| separate_sides(problem, relaxation, domain, &sides))
+}
+
+fn score(problem: &Problem, cells: usize, gap: i32) -> f64 {
+    (cells as f64).powf(params::PIECE_SIZE_POWER) * f64::from(gap) * params::CELLS_PER_GAP_STEP * problem.side()
+}
+
+/// `sides` are two sets of slots that do not touch.
+fn separate_sides(problem: &Problem, relaxation: &Relaxation, domain: &Domain, sides: &[Vec<usize>; 2]) -> Option<Separation> {
+    let patch = relaxation.patch();
+    let shares = relaxation.shares();
+    let levels = Territories::new(patch, problem.connectivity, sides).levels();
+    let inner_level = sides[0].iter().map(|&slot| levels[slot]).max()?;
+    let outer_level = sides[1].iter().map(|&slot| levels[slot]).min()?;
 
     let mut crossing = None;
-    if inner_level > -FAR {
+    if inner_level > -FAR && outer_level < FAR {
         let mut barriers = Barrier::of_levels(patch, &levels, inner_level..outer_level, problem.connectivity);
         barriers.retain(|barrier| !domain.barriers.iter().any(|known| **known == *barrier));
         let mass = |barrier: &Barrier| -> f32 {
@@ -50,30 +79,27 @@ pub fn separate(problem: &Problem, patch: &Patch, shares: &[f32], domain: &Domai
     Some(Separation { zones: [inner, outer], crossing })
 }
 
-/// The pieces of a fractional region, and the open cells that are nearest to each.
+/// The open cells that are nearest to each of some sets of slots. Ties go to the earlier set.
 struct Territories<'a> {
     patch: &'a Patch,
     connectivity: Connectivity,
-    /// The slots of each.
-    pieces: Vec<Vec<usize>>,
-    /// For each slot, the nearest piece.
+    /// For each slot, the nearest set.
     owners: Vec<u32>,
     /// The slots that touch another territory, each with one that it touches.
     borders: Vec<[usize; 2]>,
-    /// For each slot, from its piece.
+    /// For each slot, from its owner.
     distances: Vec<i32>,
 }
 
 impl<'a> Territories<'a> {
-    /// `None` for fewer than two pieces.
-    fn new(patch: &'a Patch, shares: &[f32], connectivity: Connectivity) -> Option<Self> {
-        let (pieces, mut owners) = patch.pieces(connectivity, |slot| shares[slot] > params::LEAST_PIECE_SHARE);
-        if pieces.len() < 2 {
-            return None;
+    fn new(patch: &'a Patch, connectivity: Connectivity, sets: &[Vec<usize>]) -> Self {
+        let mut owners = vec![NO_PIECE; patch.frame.slots()];
+        for (owner, set) in sets.iter().enumerate() {
+            set.iter().for_each(|&slot| owners[slot] = owner as u32);
         }
         let mut distances = vec![0; owners.len()];
         let mut borders = Vec::new();
-        let mut queue = pieces.concat();
+        let mut queue = sets.concat();
         let mut next = 0;
         while let Some(&slot) = queue.get(next) {
             next += 1;
@@ -87,12 +113,11 @@ impl<'a> Territories<'a> {
                 }
             }
         }
-        Some(Self { patch, connectivity, pieces, owners, borders, distances })
+        Self { patch, connectivity, owners, borders, distances }
     }
 
-    /// For each piece, whether it is in the group that would cost most both to join and to give up. Groups are those of
-    /// single-linkage clustering.
-    fn most_cut_off(&self) -> Vec<bool> {
+    /// The smaller group of each merger in the single-linkage clustering of the pieces, best first.
+    fn groups(&self, problem: &Problem, pieces: &[Vec<usize>]) -> Vec<Group> {
         let mut gaps = BTreeMap::new();
         for &[one, other] in &self.borders {
             let gap = gaps.entry([one, other].map(|slot| self.owners[slot] as usize)).or_insert(FAR);
@@ -100,37 +125,33 @@ impl<'a> Territories<'a> {
         }
         let mut gaps = Vec::from_iter(gaps);
         gaps.sort_by_key(|&(_, gap)| gap);
+        // Some pieces have no way between them at all.
+        gaps.extend((1..pieces.len()).map(|piece| ([0, piece], FAR)));
 
-        let mut groups = Vec::from_iter(0..self.pieces.len());
-        let mut sizes: Vec<_> = self.pieces.iter().map(Vec::len).collect();
-        let members = |groups: &[usize], group: usize| groups.iter().map(|&own| own == group).collect();
-        let mut best = Vec::new();
-        let mut best_score = -1.0;
-        for (pieces, gap) in gaps {
-            let mut pair = pieces.map(|piece| groups[piece]);
-            pair.sort_by_key(|&group| sizes[group]);
+        let mut clusters = Vec::from_iter(0..pieces.len());
+        let mut sizes: Vec<_> = pieces.iter().map(Vec::len).collect();
+        let mut groups = Vec::new();
+        for (ends, gap) in gaps {
+            let mut pair = ends.map(|piece| clusters[piece]);
+            pair.sort_by_key(|&cluster| sizes[cluster]);
             let [smaller, larger] = pair;
-            if smaller == larger {
-                continue;
+            if smaller != larger {
+                let is_member = clusters.iter().map(|&cluster| cluster == smaller).collect();
+                groups.push(Group { is_member, score: score(problem, sizes[smaller], gap) });
+                sizes[larger] += sizes[smaller];
+                clusters.iter_mut().filter(|cluster| **cluster == smaller).for_each(|cluster| *cluster = larger);
             }
-            let score = gap as f32 * (sizes[smaller] as f32).powf(params::PIECE_SIZE_POWER);
-            if score > best_score {
-                best_score = score;
-                best = members(&groups, smaller);
-            }
-            sizes[larger] += sizes[smaller];
-            groups.iter_mut().filter(|group| **group == smaller).for_each(|group| *group = larger);
         }
-        let has_no_way_across = groups.iter().any(|&group| group != groups[0]);
-        if has_no_way_across { members(&groups, groups[0]) } else { best }
+        groups.sort_by(|one, other| other.score.total_cmp(&one.score));
+        groups
     }
 
-    /// For each slot, its distance from the border of a group's territory: up to zero within it, and from one beyond.
-    fn levels(&self, is_member: &[bool]) -> Vec<i32> {
-        let is_within = |slot: usize| is_member.get(self.owners[slot] as usize) == Some(&true);
+    /// For each slot, its distance from the border of the first territory: up to zero within it, and from one beyond.
+    fn levels(&self) -> Vec<i32> {
+        let is_within = |slot: usize| self.owners[slot] == 0;
         let mut levels: Vec<_> = (0..self.owners.len()).map(|slot| if is_within(slot) { -FAR } else { FAR }).collect();
         let mut queue = Vec::new();
-        for &[slot, _] in self.borders.iter().filter(|&&[one, other]| is_within(one) != is_within(other)) {
+        for &[slot, _] in &self.borders {
             levels[slot] = i32::from(!is_within(slot));
             queue.push(slot);
         }

@@ -122,7 +122,7 @@ impl<'a> Relaxation<'a> {
             if bound < self.problem.cutoff() || stalls == params::PATIENCE || self.problem.should_stop() {
                 break;
             }
-            self.step(params::STEPS_PER_ROUND);
+            self.step(params::STEPS_PER_ROUND + (params::STEPS_PER_SIDE_CELL * self.problem.side()) as usize);
             let latest = self.bound(domain, COLS);
             bound = bound.min(latest);
             let gap = bound as f64 - self.problem.cutoff() as f64 + self.problem.incumbent.granularity as f64;
