@@ -129,6 +129,17 @@ impl<'a, T: Subproblem> NodeQueue<'a, T> {
         Some(node)
     }
 
+    /// Changes the half of some open nodes that has the lowest bounds. Their bounds and bytes must stay as they are.
+    pub fn change_lowest_half(&self, is_candidate: impl Fn(&T) -> bool, change: impl Fn(&mut T)) {
+        let mut state = self.lock();
+        let mut entries = std::mem::take(&mut state.open).into_vec();
+        let mut candidates: Vec<_> = entries.iter_mut().filter(|entry| is_candidate(&entry.node)).collect();
+        candidates.sort_unstable();
+        let half = candidates.len().div_ceil(2);
+        candidates.into_iter().take(half).for_each(|entry| change(&mut entry.node));
+        state.open = entries.into();
+    }
+
     /// Lowers the bound on all that the thread has taken.
     pub fn tighten(&self, thread: usize, bound: i64) {
         let active = &mut self.lock().active_bounds[thread];

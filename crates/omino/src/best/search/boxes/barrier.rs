@@ -13,13 +13,14 @@ use crate::Connectivity;
 /// The left side of a cell if `axis` is [`ROWS`], and else its top side. The cell may be just beyond the grid.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Side {
-    pub axis: usize,
-    pub place: [usize; 2],
+    pub axis: u8,
+    pub place: [u32; 2],
 }
 
 impl Side {
     fn between(frame: &Frame, one: usize, other: usize) -> Self {
-        Self { axis: if one.abs_diff(other) == 1 { ROWS } else { COLS }, place: frame.place(one.max(other)) }
+        let axis = if one.abs_diff(other) == 1 { ROWS } else { COLS };
+        Self { axis: axis as u8, place: frame.place(one.max(other)).map(|line| line as u32) }
     }
 }
 
@@ -53,6 +54,8 @@ impl Barrier {
             }
             barrier.cells.sort_unstable();
             barrier.cells.dedup();
+            barrier.cells.shrink_to_fit();
+            barrier.sides.shrink_to_fit();
             barrier
         };
         wanted.clone().zip(outside).map(barrier).collect()
@@ -65,12 +68,15 @@ impl Barrier {
     /// For the audit.
     pub fn is_met_by(&self, holds: impl Fn([usize; 2]) -> bool) -> bool {
         let is_perimeter = |side: &&Side| {
-            let mut before = side.place;
-            before[1 - side.axis] = before[1 - side.axis].wrapping_sub(1);
-            holds(before) != holds(side.place)
+            let after = side.place.map(|line| line as usize);
+            let along = 1 - usize::from(side.axis);
+            let mut before = after;
+            before[along] = before[along].wrapping_sub(1);
+            holds(before) != holds(after)
         };
         let anchors = self.anchors.iter().filter(|&&place| holds(place)).count();
-        self.cells.iter().any(|&place| holds(place)) && self.sides.iter().filter(is_perimeter).count() + 2 * anchors >= 2
+        self.cells.iter().any(|&place| holds(place))
+            && self.sides.iter().filter(is_perimeter).count() + 2 * anchors >= 2
     }
 }
 

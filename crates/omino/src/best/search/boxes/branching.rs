@@ -9,6 +9,7 @@ use super::patch::LANES;
 use super::problem::Problem;
 use super::relaxation::Relaxation;
 use super::separation::separate;
+use super::usage::Usage;
 
 /// The fractional region along one axis. Each entry is a sum over the lines before it.
 struct Profile {
@@ -19,12 +20,13 @@ struct Profile {
     shortfall: Vec<f64>,
 }
 
-/// `None` if the domain has one box and no free cell in it.
-pub fn choose(problem: &Problem, relaxation: &Relaxation, domain: &Domain) -> Option<Branch> {
+/// `None` if the domain has one box and no free cell in it. Gaps are considered only if there is a count for `barriers`.
+pub fn choose(problem: &Problem, relaxation: &Relaxation, domain: &Domain, barriers: Option<&Usage>) -> Option<Branch> {
     let cut = best_cut(problem, &domain.family, &profiles(problem, relaxation));
     let decisive_cut = cut.filter(|&(_, score)| score > params::DECISIVE_CUT_SCORE * problem.side());
-    if domain.barriers.len() < params::MOST_BARRIERS
-        && let Some(separation) = separate(problem, relaxation, domain, decisive_cut.map_or(0.0, |(_, score)| score))
+    let least_score = decisive_cut.map_or(0.0, |(_, score)| score);
+    if let Some(usage) = barriers.filter(|_| domain.barriers().count() < params::MOST_BARRIERS)
+        && let Some(separation) = separate(problem, relaxation, domain, least_score, usage)
     {
         return Some(Branch::Gap(separation));
     }
@@ -115,7 +117,9 @@ fn best_cut(problem: &Problem, family: &Family, profiles: &[Profile; 2]) -> Opti
 
 /// About how many cells of the fractional region must move for it to suit a family.
 fn violation(problem: &Problem, family: Family, profiles: &[Profile; 2]) -> f64 {
-    let Some(family) = family.tightened(problem.box_limits()) else { return params::EMPTY_VIOLATION * problem.size as f64 };
+    let Some(family) = family.tightened(problem.box_limits()) else {
+        return params::EMPTY_VIOLATION * problem.size as f64;
+    };
     let mut violation = 0.0;
     for (extent, profile) in family.extents.iter().zip(profiles) {
         let sum_over = |sums: &[f64], lines: std::ops::Range<usize>| {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::barrier::Barrier;
 use super::family::{BoxLimits, Cut, Family};
 use super::patch::Numbering;
+use super::usage::{Charge, Usage};
 use crate::best::search::audit::KnownRegion;
 
 #[derive(Clone)]
@@ -16,7 +17,19 @@ pub struct Domain {
     /// Runs of cells, each within a row.
     pub excluded: Vec<Range<u32>>,
     /// A part of a domain only adds to them.
-    pub barriers: Vec<Arc<Barrier>>,
+    pub crossings: Vec<Arc<Crossing>>,
+}
+
+/// The barriers that fill one gap.
+pub struct Crossing {
+    barriers: Vec<Barrier>,
+    _charge: Charge,
+}
+
+impl Crossing {
+    pub fn new(barriers: Vec<Barrier>, usage: &Usage) -> Self {
+        Self { _charge: usage.charge(barriers.iter().map(Barrier::bytes).sum()), barriers }
+    }
 }
 
 /// Two zones with a gap between them.
@@ -24,7 +37,7 @@ pub struct Separation {
     /// As runs of cells.
     pub zones: [Vec<Range<u32>>; 2],
     /// What a region with cells in both must cross. `None` if there is no such region.
-    pub crossing: Option<Vec<Arc<Barrier>>>,
+    pub crossing: Option<Crossing>,
 }
 
 /// A way to divide a domain.
@@ -38,11 +51,11 @@ pub enum Branch {
 
 impl Domain {
     pub fn new(family: Family) -> Self {
-        Self { family, included: Vec::new(), excluded: Vec::new(), barriers: Vec::new() }
+        Self { family, included: Vec::new(), excluded: Vec::new(), crossings: Vec::new() }
     }
 
     /// The parts that still have a box.
-    pub fn divided(self, branch: Branch, numbering: Numbering, limits: BoxLimits) -> impl Iterator<Item = Self> {
+    pub fn divided(mut self, branch: Branch, numbering: Numbering, limits: BoxLimits) -> impl Iterator<Item = Self> {
         let mut parts = vec![self.clone(), self.clone()];
         match branch {
             Branch::Edge(cut) => [parts[0].family, parts[1].family] = self.family.divided(cut),
@@ -55,21 +68,27 @@ impl Domain {
                 for (part, zone) in parts.iter_mut().zip(zones) {
                     part.excluded.extend(zone);
                 }
-                parts.extend(crossing.map(|barriers| Self { barriers: [self.barriers, barriers].concat(), ..self }));
+                if let Some(crossing) = crossing {
+                    self.crossings.push(Arc::new(crossing));
+                    parts.push(self);
+                }
             }
         }
         parts.into_iter().filter_map(move |part| Some(Self { family: part.family.tightened(limits)?, ..part }))
     }
 
-    /// The number of its conditions on anything but the box. It grows with each division that is not by an edge.
-    pub fn conditions(&self) -> usize {
-        self.included.len() + self.excluded.len() + self.barriers.len()
+    pub fn barriers(&self) -> impl Iterator<Item = &Barrier> {
+        self.crossings.iter().flat_map(|crossing| &crossing.barriers)
     }
 
-    /// With a part of its barriers, which other domains share.
+    /// The number of its conditions on anything but the box. It grows with each division that is not by an edge.
+    pub fn conditions(&self) -> usize {
+        self.included.len() + self.excluded.len() + self.crossings.len()
+    }
+
+    /// Barriers have their own budget.
     pub fn bytes(&self) -> usize {
-        let barriers: usize = self.barriers.iter().map(|barrier| barrier.bytes()).sum();
-        size_of_val(&*self.included) + size_of_val(&*self.excluded) + size_of_val(&*self.barriers) + barriers / 8
+        size_of_val(&*self.included) + size_of_val(&*self.excluded) + size_of_val(&*self.crossings)
     }
 
     /// For the audit.
@@ -78,6 +97,6 @@ impl Domain {
         self.family.has_box(&numbering.window_around(&region.cells, 0))
             && self.included.iter().all(|&cell| region.holds(cell))
             && !self.excluded.iter().flat_map(Range::clone).any(|cell| region.holds(cell))
-            && self.barriers.iter().all(|barrier| barrier.is_met_by(holds_place))
+            && self.barriers().all(|barrier| barrier.is_met_by(holds_place))
     }
 }

@@ -2,7 +2,9 @@
 //!
 //! A short perimeter keeps a region within a small box, and each row and column of its box costs it two sides. Once the
 //! box is roughly known, a relaxation that prices cells and sides, and otherwise ignores connectivity, is nearly exact.
-//! So the tree divides the positions of the four edges, and turns to single cells only when those no longer matter.
+//! So the tree divides the positions of the four edges. Where the relaxation still falls into pieces, it divides by
+//! whether a region crosses the gap between them. It turns to single cells only when neither matters.
+//!
 //! Only windows of a few boxes are ever in memory, whatever the size of the grid. The worst case is exponential.
 //!
 //! Each module uses only those above it.
@@ -10,10 +12,13 @@
 //! | Module | Job |
 //! |---|---|
 //! | `params` | Every tuning number. No bound's validity depends on one. |
-//! | `family`, `patch`, `domain` | A set of boxes, the weights of a window, and a set of regions |
+//! | `usage` | A count of shared memory |
+//! | `family`, `patch` | A set of boxes, and the weights of a window |
+//! | `barrier`, `domain` | A curve that regions must cross, and a set of regions |
 //! | `problem`, `overview` | What is asked, and a coarse bound for large windows |
 //! | `relaxation` | The bound on a domain, and its fractional region |
-//! | `branching` | The choice of an edge or a cell to divide by |
+//! | `territories`, `separation` | The gaps between the pieces of a fractional region |
+//! | `branching` | The choice of an edge, a gap or a cell to divide by |
 //! | `heuristics` | Primal heuristics, which find good regions |
 //! | `node`, `worker` | The tree, and the loop that each thread runs |
 //!
@@ -32,8 +37,10 @@ mod patch;
 mod problem;
 mod relaxation;
 mod separation;
+mod territories;
 #[cfg(test)]
 mod tests;
+mod usage;
 mod worker;
 
 use domain::Domain;
@@ -41,7 +48,8 @@ use family::{COLS, Family, ROWS};
 use heuristics::{Heuristics, Pool};
 use overview::{Overview, Tile};
 use problem::Problem;
-use relaxation::{Relaxation, Usage};
+use relaxation::Relaxation;
+use usage::Usage;
 use worker::{Memory, Tree, Worker};
 
 use super::audit::{Audit, Rule};
@@ -136,6 +144,7 @@ fn plan(problem: &Problem, family: &Family, overview_bytes: usize) -> Result<(us
         relaxed_area: wanted_area.min(most_area),
         most_area,
         queue_bytes: (spare / params::QUEUE_MEMORY_DIVISOR).min(params::MOST_QUEUE_BYTES),
+        barrier_bytes: (spare / params::BARRIER_MEMORY_DIVISOR).min(params::MOST_BARRIER_BYTES),
         warm_start_bytes: (spare / params::WARM_START_MEMORY_DIVISOR).min(params::MOST_WARM_START_BYTES),
     };
     Ok((threads, memory))
@@ -144,7 +153,7 @@ fn plan(problem: &Problem, family: &Family, overview_bytes: usize) -> Result<(us
 /// A tree with its root in the queue.
 fn plant<'a>(problem: &'a Problem, overview: &'a Overview, family: Family, threads: usize, memory: Memory) -> Tree<'a> {
     let queue = NodeQueue::new(&problem.numbering, &problem.incumbent, problem.audit, threads);
-    let tree = Tree { problem, overview, queue, memory, warm_starts: Usage::default() };
+    let tree = Tree { problem, overview, queue, memory, warm_starts: Usage::default(), barriers: Usage::default() };
     tree.queue.push(tree.unrelaxed_node(Domain::new(family), i64::MAX));
     tree
 }

@@ -12,7 +12,7 @@ pub struct Node {
     /// None of its regions scores more.
     pub bound: i64,
     pub domain: Domain,
-    /// From its parent, or from an earlier ancestor if memory is short.
+    /// From its parent. If memory is short, it is from an earlier ancestor or there is none.
     pub start: Option<Arc<WarmStart>>,
 }
 

@@ -7,11 +7,15 @@
 
 /// Windows get at most this part of the memory limit.
 pub const WINDOW_MEMORY_DIVISOR: usize = 2;
-pub const QUEUE_MEMORY_DIVISOR: usize = 8;
+pub const QUEUE_MEMORY_DIVISOR: usize = 16;
+pub const BARRIER_MEMORY_DIVISOR: usize = 8;
 pub const WARM_START_MEMORY_DIVISOR: usize = 4;
-pub const MOST_QUEUE_BYTES: usize = 256 << 20;
-/// Beyond this, children start from an earlier ancestor.
-pub const MOST_WARM_START_BYTES: usize = 256 << 20;
+/// Beyond this, the search goes depth first.
+pub const MOST_QUEUE_BYTES: usize = 64 << 20;
+/// Beyond this, no gap is branched on.
+pub const MOST_BARRIER_BYTES: usize = 96 << 20;
+/// Beyond this, the nodes with the lowest bounds lose theirs.
+pub const MOST_WARM_START_BYTES: usize = 192 << 20;
 /// The heuristics' window is about this many times a relaxation's, at worst.
 pub const BLOB_AREA_FACTOR: usize = 2;
 /// The search is worth as many threads as reading this many bytes for each cell of the grid and each of the region.
@@ -31,8 +35,6 @@ pub const LEAST_RELAXED_AREA: usize = 2000;
 pub const MOST_RELAXED_AREA: usize = 1 << 20;
 /// In the largest boxes. It overrides the limit above.
 pub const LEAST_RELAXED_AREA_IN_BOXES: usize = 2;
-/// In windows up to this size, cells out of reach of an included one are closed.
-pub const MOST_FLOODED_SLOTS: usize = 600;
 
 // The start of a relaxation.
 

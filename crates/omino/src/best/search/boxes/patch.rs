@@ -166,7 +166,8 @@ impl Patch {
     pub fn pieces(&self, connectivity: Connectivity, is_in_set: impl Fn(usize) -> bool) -> (Vec<Vec<usize>>, Vec<u32>) {
         let mut pieces = Vec::new();
         let mut piece_of = vec![NO_PIECE; self.frame.slots()];
-        let is_new = |slot: usize, piece_of: &[u32]| is_in_set(slot) && piece_of[slot] == NO_PIECE && self.is_open(slot);
+        let is_new =
+            |slot: usize, piece_of: &[u32]| is_in_set(slot) && piece_of[slot] == NO_PIECE && self.is_open(slot);
         for start in self.frame.body() {
             if is_new(start, &piece_of) {
                 let number = pieces.len() as u32;

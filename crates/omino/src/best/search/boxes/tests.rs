@@ -107,6 +107,7 @@ impl Case {
             relaxed_area: pick(rng, &[1, 12, 30, 1000]).min(most_area),
             most_area,
             queue_bytes: pick(rng, &[0, 2000, usize::MAX]),
+            barrier_bytes: pick(rng, &[0, usize::MAX, usize::MAX]),
             warm_start_bytes: pick(rng, &[0, 2000, usize::MAX]),
         };
         let tree = plant(&problem, &overview, family, 1, memory);
@@ -147,7 +148,6 @@ fn every_kind_of_deduction_is_met_and_spares_the_best_regions_of_larger_grids() 
 }
 
 #[test]
-#[ignore]
 fn a_cap_that_the_best_region_meets_gives_the_score_of_the_search_without_one() {
     for_seeds(40, |rng| {
         let hill = |(row, col): (usize, usize)| -3.0 * (row as f64 - 11.0).hypot(col as f64 - 14.0);

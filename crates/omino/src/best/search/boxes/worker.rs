@@ -10,7 +10,8 @@ use super::node::Node;
 use super::overview::Overview;
 use super::params;
 use super::problem::Problem;
-use super::relaxation::{Relaxation, Usage, WarmStart};
+use super::relaxation::{Relaxation, WarmStart};
+use super::usage::Usage;
 use crate::best::search::audit::Rule;
 use crate::best::search::queue::{NodeQueue, Subproblem};
 use crate::best::stats::Phase;
@@ -23,6 +24,7 @@ pub struct Memory {
     /// A window with more cells is never relaxed.
     pub most_area: usize,
     pub queue_bytes: usize,
+    pub barrier_bytes: usize,
     pub warm_start_bytes: usize,
 }
 
@@ -32,6 +34,7 @@ pub struct Tree<'a> {
     pub overview: &'a Overview,
     pub queue: NodeQueue<'a, Node>,
     pub memory: Memory,
+    pub barriers: Usage,
     pub warm_starts: Usage,
 }
 
@@ -93,7 +96,7 @@ impl<'a> Worker<'a> {
     }
 
     fn explore(&mut self, node: Node) {
-        let Tree { queue, memory, .. } = self.tree;
+        let Tree { queue, memory, warm_starts, .. } = self.tree;
         let mut children = self.children_of(node);
         let is_time_to_dive = (self.dive_work as f64) < params::DIVE_SHARE * self.relaxation.work as f64;
         if self.can_round && is_time_to_dive && self.heuristics.is_some() {
@@ -105,6 +108,9 @@ impl<'a> Worker<'a> {
             self.search_depth_first(children);
         }
         queue.release(self.thread);
+        if warm_starts.bytes() >= memory.warm_start_bytes {
+            queue.change_lowest_half(|node| node.start.is_some(), |node| node.start = None);
+        }
         self.run_heuristics();
     }
 
@@ -198,19 +204,17 @@ impl<'a> Worker<'a> {
     }
 
     fn relax_and_branch(&mut self, mut domain: Domain, bound: i64, start: Option<Arc<WarmStart>>) -> Option<Vec<Node>> {
-        let Tree { problem, memory, warm_starts, .. } = self.tree;
+        let Tree { problem, memory, barriers, warm_starts, .. } = self.tree;
         let work_before = self.relaxation.work;
         let bound = self.relax(&mut domain, bound, start.as_deref());
-        let share = if domain.conditions() == 0 {
-            params::HEURISTICS_SHARE
-        } else {
-            params::HEURISTICS_SHARE_AMONG_CELLS
-        };
+        let share =
+            if domain.conditions() == 0 { params::HEURISTICS_SHARE } else { params::HEURISTICS_SHARE_AMONG_CELLS };
         self.allowance += share * (self.relaxation.work - work_before) as f64;
         let bound = bound?;
 
         self.offer_if_whole();
-        let branch = branching::choose(problem, &self.relaxation, &domain)?;
+        let barriers = Some(barriers).filter(|usage| usage.bytes() < memory.barrier_bytes);
+        let branch = branching::choose(problem, &self.relaxation, &domain, barriers)?;
         let start = if warm_starts.bytes() < memory.warm_start_bytes {
             Some(Arc::new(self.relaxation.warm_start(domain.family, warm_starts)))
         } else {

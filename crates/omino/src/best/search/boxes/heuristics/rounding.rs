@@ -12,7 +12,8 @@ use crate::best::search::boxes::family::{COLS, Extent, Family, Interval, ROWS, W
 use crate::best::search::boxes::params::rounding as params;
 use crate::best::search::boxes::patch::Patch;
 use crate::best::search::boxes::problem::Problem;
-use crate::best::search::boxes::relaxation::{Relaxation, Usage};
+use crate::best::search::boxes::relaxation::Relaxation;
+use crate::best::search::boxes::usage::Usage;
 
 /// Shares are told apart in this many levels.
 const LEVELS: usize = 256;

@@ -7,6 +7,7 @@ use super::lines::Lines;
 use super::plane::{Plane, at_least, capped};
 use crate::best::search::boxes::barrier::Side;
 use crate::best::search::boxes::domain::Domain;
+use crate::best::search::boxes::family::{COLS, ROWS};
 use crate::best::search::boxes::params;
 use crate::best::search::boxes::patch::Frame;
 
@@ -53,12 +54,12 @@ impl Barriers {
     pub fn load(&mut self, domain: &Domain, frame: &Frame) {
         self.each.clear();
         self.sides.clear();
-        if domain.barriers.is_empty() {
+        if domain.crossings.is_empty() {
             return;
         }
         let mut entries = vec![[u32::MAX; 2]; frame.slots()];
         let slots = |places: &[[usize; 2]]| places.iter().filter_map(|&place| frame.slot(place)).collect();
-        for barrier in &domain.barriers {
+        for barrier in domain.barriers() {
             let mut sides = Vec::with_capacity(barrier.sides.len());
             for side in barrier.sides.iter().filter_map(|&side| SharedSide::new(side, frame)) {
                 let entry = &mut entries[side.slot][side.axis];
@@ -70,7 +71,12 @@ impl Barriers {
                 sides.push(*entry);
             }
             let multipliers = Multipliers::default();
-            self.each.push(Loaded { cells: slots(&barrier.cells), sides, anchors: slots(&barrier.anchors), multipliers });
+            self.each.push(Loaded {
+                cells: slots(&barrier.cells),
+                sides,
+                anchors: slots(&barrier.anchors),
+                multipliers,
+            });
         }
     }
 
@@ -120,7 +126,7 @@ impl Barriers {
     }
 
     #[inline(always)]
-    pub fn cap_flows(&self, mut flows: [&mut [f32]; 2], lines: &[Lines; 2]) {
+    pub fn cap_flows(&self, flows: [&mut [f32]; 2], lines: &[Lines; 2]) {
         for side in &self.sides {
             let flow = &mut flows[side.axis][side.slot];
             *flow = capped(*flow, at_least(lines[side.axis].caps[side.line] - side.discount, 0.0));
@@ -131,9 +137,11 @@ impl Barriers {
 impl SharedSide {
     /// `None` if neither of its cells is in the window.
     fn new(Side { axis, place }: Side, frame: &Frame) -> Option<Self> {
-        let offsets = [0, 1].map(|axis| place[axis].wrapping_sub(frame.window[axis].start));
-        let is_in_window = offsets[axis] < frame.window[axis].len() && offsets[1 - axis] <= frame.window[1 - axis].len();
-        let slot = || frame.row_start(offsets[0]) + offsets[1];
+        let axis = usize::from(axis);
+        let offsets = [ROWS, COLS].map(|axis| (place[axis] as usize).wrapping_sub(frame.window[axis].start));
+        let is_in_window =
+            offsets[axis] < frame.window[axis].len() && offsets[1 - axis] <= frame.window[1 - axis].len();
+        let slot = || frame.row_start(offsets[ROWS]) + offsets[COLS];
         is_in_window.then(|| Self { axis, line: offsets[axis], slot: slot(), ..Self::default() })
     }
 }

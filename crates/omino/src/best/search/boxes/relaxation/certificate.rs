@@ -102,7 +102,8 @@ impl Certificate {
         self.barriers.take_back(&mut gains.precise);
         let line_magnitudes = self.add_up_lines(iterate.lines[axis].len, problem.cutoff());
 
-        let positive_terms = size * (sure_gain + threshold.abs() + highest_bonus + 2.0 * price) + self.barriers.magnitude;
+        let positive_terms =
+            size * (sure_gain + threshold.abs() + highest_bonus + 2.0 * price) + self.barriers.magnitude;
         let constant_terms = size * (threshold.abs() + sure_gain) + 2.0 * price * max_perimeter + payback;
         let roundings = ROUNDINGS_PER_LINE * (iterate.frame.height() + iterate.frame.width() + EXTRA_LINES);
         let allowance = (roundings + gains.included.len() + self.barriers.roundings) as f64 * f64::EPSILON;
@@ -128,7 +129,8 @@ impl Certificate {
             for col in 0..width {
                 let divergence = f64::from(capped(right_flows[col], cap)) - f64::from(capped(left_flows[col], cap));
                 let runs = Runs { open: open[col], closed: closed[col] };
-                let runs = runs.then(gains[col] + row_gain + divergence, run_cost, discounts.map(|discounts| discounts[col]));
+                let runs =
+                    runs.then(gains[col] + row_gain + divergence, run_cost, discounts.map(|discounts| discounts[col]));
                 open[col] = runs.open;
                 closed[col] = runs.closed;
             }

@@ -36,28 +36,13 @@ impl Gains {
         let slot_of = |&cell: &u32| frame.slot(problem.numbering.place(cell));
         self.included.clear();
         self.included.extend(domain.included.iter().filter_map(slot_of));
-        if frame.slots() <= params::MOST_FLOODED_SLOTS {
-            self.close_unreachable(problem);
-        }
         let weights = &self.patch.weights;
         let level = problem.model.context.control.level();
         let open_cells = dispatch!(level, _simd => weights.iter().filter(|&&weight| weight != CLOSED).count());
         let is_open = |&place: &[usize; 2]| self.patch.frame.slot(place).is_some_and(|slot| self.patch.is_open(slot));
         open_cells >= problem.size
             && self.included.iter().all(|&slot| self.patch.is_open(slot))
-            && domain.barriers.iter().all(|barrier| barrier.cells.iter().any(is_open))
-    }
-
-    /// Closes the cells that no path joins to the first included one.
-    fn close_unreachable(&mut self, problem: &Problem) {
-        let Some(&root) = self.included.first() else { return };
-        let Patch { frame, weights } = &mut self.patch;
-        let mut unreached = std::mem::replace(weights, vec![CLOSED; frame.slots()]);
-        frame.flood(root, problem.connectivity, |slot| {
-            let weight = std::mem::replace(&mut unreached[slot], CLOSED);
-            weights[slot] = weights[slot].max(weight);
-            weight != CLOSED
-        });
+            && domain.barriers().all(|barrier| barrier.cells.iter().any(is_open))
     }
 
     /// About the least weight among the heaviest `size` cells, from a sample.

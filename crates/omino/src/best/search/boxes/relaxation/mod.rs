@@ -9,14 +9,16 @@
 //! k t + (c - e) P - sum over forced lines of (2 (c - c_i) + u_i) + sum over its cells of (w - t + u_row + u_col + div f)
 //! ```
 //!
-//! since flows add up to no more than the capped perimeter, and a forced line holds a cell and two sides.
+//! since flows add up to no more than the capped perimeter, and a forced line holds a cell and two sides. Barriers add
+//! terms like those of forced lines.
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `plane`, `iterate`, `gains` | Arrays, the variables, and the weights |
+//! | `plane`, `gains` | Arrays, and the weights |
+//! | `lines`, `barriers`, `iterate` | The multipliers of lines and of barriers, and all the variables |
 //! | `warm_start` | The variables, stored for a node's children |
 //! | `steps` | Improves the variables, in `f32` |
-//! | `certificate` | Turns any variables into a rigorous bound |
+//! | `barrier_terms`, `certificate` | Turn any variables into a rigorous bound |
 
 mod barrier_terms;
 mod barriers;
@@ -36,13 +38,14 @@ use certificate::Certificate;
 use gains::Gains;
 use iterate::Iterate;
 use steps::Stepper;
-pub use warm_start::{Usage, WarmStart};
+pub use warm_start::WarmStart;
 
 use super::domain::Domain;
 use super::family::{COLS, Family, ROWS};
 use super::params;
 use super::patch::Patch;
 use super::problem::Problem;
+use super::usage::Usage;
 use crate::best::search::audit::Rule;
 
 /// What a cell and a side of perimeter are worth, in weights.

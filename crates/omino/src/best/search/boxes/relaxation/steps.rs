@@ -6,7 +6,7 @@
 //! The flows must then be projected under their caps, and the caps under the price. One Newton step of that
 //! projection is enough, so flows are stored as they are and capped when they are next read.
 
-use fearless_simd::{f32x8, prelude::*};
+use fearless_simd::{f32x8, i32x8, prelude::*};
 use omino_machine::dispatch;
 
 use super::iterate::Iterate;
@@ -82,7 +82,6 @@ impl Stepper {
         let Iterate { frame, shares, left_flows, top_flows, lines: [rows, cols], threshold, .. } = iterate;
         let [row_totals, col_totals] = &mut self.totals;
         let zero = f32x8::splat(simd, 0.0);
-        let one = f32x8::splat(simd, 1.0);
         for plane in [&mut col_totals.excess, &mut col_totals.saturated, &mut col_totals.mass, &mut self.above] {
             plane.fill(0.0);
         }
@@ -91,6 +90,7 @@ impl Stepper {
         let col_caps = &cols.caps.vectors[..across];
         let col_bonuses = &cols.bonuses.vectors[..across];
         let col_excess = &mut col_totals.excess.vectors[..across];
+        // Until the last row, these hold the bits of integers.
         let col_saturated = &mut col_totals.saturated.vectors[..across];
         let col_mass = &mut col_totals.mass.vectors[..across];
         let above = &mut self.above.vectors[..across];
@@ -105,7 +105,7 @@ impl Stepper {
             let row_cap = f32x8::splat(simd, rows.caps[row]);
             let row_gain = f32x8::splat(simd, rows.bonuses[row] - *threshold);
             let mut row_excess = zero;
-            let mut row_saturated = zero;
+            let mut row_saturated = i32x8::splat(simd, 0);
             let mut row_mass = zero;
             let mut before = zero;
             let mut left = capped(left_flows[0].get(simd), row_cap);
@@ -118,7 +118,7 @@ impl Stepper {
                 let reduced_gain = gains[at].get(simd) + row_gain + col_bonuses[at].get(simd) + divergence;
 
                 let old_share = shares[at].get(simd);
-                let share = reduced_gain.mul_add(sizes.share, old_share).max(zero).min(one);
+                let share = fraction(reduced_gain.mul_add(sizes.share, old_share));
                 let ahead = share.mul_sub(2.0, old_share);
                 shares[at].set(share);
                 row_mass += ahead;
@@ -126,22 +126,22 @@ impl Stepper {
 
                 let new_left = (ahead - before.slide::<{ LANES - 1 }>(ahead)).mul_add(sizes.flow, left);
                 left_flows[at].set(new_left);
-                let excess = (new_left.abs() - row_cap).max(zero);
+                let (excess, is_saturated) = excess_over(new_left, row_cap);
                 row_excess += excess;
-                row_saturated += excess.simd_gt(zero).select(one, zero);
+                row_saturated += is_saturated;
 
                 let new_top = (ahead - above[at].get(simd)).mul_add(sizes.flow, top);
                 top_flows[at].set(new_top);
-                let excess = (new_top.abs() - col_cap).max(zero);
+                let (excess, is_saturated) = excess_over(new_top, col_cap);
                 col_excess[at].add(simd, excess);
-                col_saturated[at].add(simd, excess.simd_gt(zero).select(one, zero));
+                col_saturated[at].set((col_saturated[at].get(simd).bitcast::<i32x8<S>>() + is_saturated).bitcast());
 
                 above[at].set(ahead);
                 before = ahead;
                 left = next_left;
             }
             row_totals.excess[row] = row_excess.reduce_sum();
-            row_totals.saturated[row] = row_saturated.reduce_sum();
+            row_totals.saturated[row] = row_saturated.reduce_sum() as f32;
             row_totals.mass[row] = row_mass.reduce_sum();
         }
 
@@ -150,9 +150,9 @@ impl Stepper {
             let col_cap = col_caps[at].get(simd);
             let flow = above[at].get(simd).mul_add(-sizes.flow, capped(last_flows[at].get(simd), col_cap));
             last_flows[at].set(flow);
-            let excess = (flow.abs() - col_cap).max(zero);
+            let (excess, is_saturated) = excess_over(flow, col_cap);
             col_excess[at].add(simd, excess);
-            col_saturated[at].add(simd, excess.simd_gt(zero).select(one, zero));
+            col_saturated[at].set((col_saturated[at].get(simd).bitcast::<i32x8<S>>() + is_saturated).to_float());
         }
     }
 
@@ -238,4 +238,20 @@ impl Totals {
 #[inline(always)]
 fn capped<S: Simd>(flow: f32x8<S>, cap: f32x8<S>) -> f32x8<S> {
     flow.max(-cap).min(cap)
+}
+
+// The kernel is short of units that add and compare floats. The bits of floats compare with zero, and with those of
+// positive floats, just as the floats do, so the two functions below use the units for integers.
+
+/// Clamped from zero to one.
+#[inline(always)]
+fn fraction<S: Simd>(value: f32x8<S>) -> f32x8<S> {
+    value.bitcast::<i32x8<S>>().max(0).min(1f32.to_bits().cast_signed()).bitcast()
+}
+
+/// By how much a flow exceeds its cap, or zero, and one if it does.
+#[inline(always)]
+fn excess_over<S: Simd>(flow: f32x8<S>, cap: f32x8<S>) -> (f32x8<S>, i32x8<S>) {
+    let excess = (flow.abs() - cap).bitcast::<i32x8<S>>().max(0);
+    (excess.bitcast(), excess.min(1))
 }

@@ -3,12 +3,16 @@
 use fastrand::Rng;
 use ndarray::Array2;
 
+use super::barriers::Multipliers;
 use super::plane::capped;
 use super::*;
 use crate::best::model::{Model, Scaling, ValidCells};
 use crate::best::search::audit::Audit;
+use crate::best::search::boxes::domain::Crossing;
 use crate::best::search::boxes::family::{FIRST, Interval, LAST};
-use crate::testing::{controls, for_seeds};
+use crate::best::search::boxes::separation::Gap;
+use crate::best::tests::naive_perimeter;
+use crate::testing::{connected_sets, controls, for_seeds};
 use crate::{Connectivity, Grid};
 
 const NODATA: i32 = -1;
@@ -125,6 +129,51 @@ fn the_certificate_equals_trying_every_subset_of_every_line() {
                 let cutoff = relaxation.problem.cutoff();
                 assert!(bound as f64 >= naive.floor());
                 assert!(bound as f64 <= naive + 1e-6 || bound < cutoff, "{bound} is far above {naive}");
+            }
+        });
+    });
+}
+
+/// Loads the domain again, with the barriers between two random cells, and makes all the variables random.
+fn add_barriers(rng: &mut Rng, relaxation: &mut Relaxation, domain: &Domain) -> Option<Domain> {
+    let patch = relaxation.patch();
+    let mut slots: Vec<_> = patch.frame.body().filter(|&slot| patch.is_open(slot)).collect();
+    rng.shuffle(&mut slots);
+    let sets = [vec![*slots.first()?], vec![*slots.get(1)?]];
+    let barriers = Gap::new(patch, Connectivity::Face, &sets)?.barriers?;
+    let domain = Domain { crossings: vec![Crossing::new(barriers, &Usage::default()).into()], ..domain.clone() };
+    assert!(relaxation.load(&domain, None));
+    let Relaxation { problem, iterate, gains, .. } = relaxation;
+    randomise(rng, iterate, problem.edge_cost() as f32);
+    for barrier in &mut iterate.barriers.each {
+        barrier.multipliers = Multipliers { bonus: 30.0 * rng.f32(), discount: 30.0 * rng.f32() };
+    }
+    iterate.barriers.apply(&mut gains.rough);
+    Some(domain)
+}
+
+#[test]
+fn with_barriers_the_certificate_is_above_the_lagrangian_of_every_region_that_crosses_them() {
+    for_seeds(150, |rng| {
+        let sides = [rng.usize(1..4), rng.usize(2..5)];
+        let seed = rng.u64(..);
+        with_random_relaxation(rng, sides, |relaxation, domain| {
+            let Some(domain) = add_barriers(&mut Rng::with_seed(seed), relaxation, domain) else { return };
+            let bound = relaxation.bound(&domain, ROWS).min(relaxation.bound(&domain, COLS));
+            let Relaxation { problem, gains: Gains { patch, .. }, .. } = &*relaxation;
+            let slot = |place| patch.frame.slot(place).unwrap();
+            let is_open = Array2::from_shape_fn(sides, |(row, col)| patch.is_open(slot([row, col])));
+            let prices = relaxation.prices();
+            for region in connected_sets(&is_open, is_open.len(), Connectivity::Face).into_iter().flatten() {
+                let cells: Vec<_> = region.iter().map(|&place| problem.numbering.cell(place)).collect();
+                let crosses = domain.barriers().all(|barrier| barrier.is_met_by(|place| region.contains(&place)));
+                if crosses && domain.family.has_box(&problem.numbering.window_around(&cells, 0)) {
+                    let sum: i64 = region.iter().map(|&place| patch.weights[slot(place)]).sum();
+                    let lagrangian = sum as f64 - prices.cell * (region.len() as f64 - problem.size as f64)
+                        + (prices.side - problem.edge_cost() as f64) * problem.max_perimeter as f64
+                        - prices.side * naive_perimeter(&region) as f64;
+                    assert!(bound as f64 >= (lagrangian - 1e-6).floor(), "{bound} is below {lagrangian}");
+                }
             }
         });
     });

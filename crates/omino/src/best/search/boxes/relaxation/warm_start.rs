@@ -1,28 +1,17 @@
 //! An iterate in five bytes a cell, from which the relaxations of smaller families start.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
-
 use omino_machine::{Level, dispatch};
 
 use super::barriers::Multipliers;
 use super::iterate::Iterate;
 use super::plane::capped;
 use crate::best::search::boxes::family::{COLS, Family, ROWS};
+use crate::best::search::boxes::usage::{Charge, Usage};
 
+const BYTES_PER_CELL: usize = size_of::<u8>() + 2 * size_of::<i16>();
 const SHARE_STEPS: f32 = u8::MAX as f32;
 /// A flow as large as the price has this many steps.
 const FLOW_STEPS: f32 = 32_000.0;
-
-/// The bytes that a search's warm starts hold.
-#[derive(Clone, Default)]
-pub struct Usage(Arc<AtomicUsize>);
-
-impl Usage {
-    pub fn bytes(&self) -> usize {
-        self.0.load(Ordering::Relaxed)
-    }
-}
 
 pub struct WarmStart {
     /// The planes have one more row and column than its window, for the flows through the last sides.
@@ -36,7 +25,7 @@ pub struct WarmStart {
     offset: i64,
     threshold: f32,
     price: f32,
-    usage: Usage,
+    _charge: Charge,
 }
 
 impl WarmStart {
@@ -46,6 +35,7 @@ impl WarmStart {
         let [top, left] = [ROWS, COLS].map(|axis| window[axis].start - iterate.frame.window[axis].start);
         let [height, width] = window.each_ref().map(|lines| lines.len() + 1);
         let [rows, cols] = &iterate.lines;
+        let lines = height + width + iterate.barriers.each.len();
         let mut start = Self {
             family,
             shares: vec![0; height * width],
@@ -57,7 +47,7 @@ impl WarmStart {
             offset: iterate.offset,
             threshold: iterate.threshold,
             price: iterate.price,
-            usage: usage.clone(),
+            _charge: usage.charge(size_of::<Self>() + height * width * BYTES_PER_CELL + lines * size_of::<[f32; 2]>()),
         };
         let scale = FLOW_STEPS / iterate.price.max(f32::EPSILON);
         dispatch!(level, _simd => {
@@ -77,13 +67,7 @@ impl WarmStart {
                 }
             }
         });
-        usage.0.fetch_add(start.bytes(), Ordering::Relaxed);
         start
-    }
-
-    fn bytes(&self) -> usize {
-        let lines = self.caps[ROWS].len() + self.caps[COLS].len() + self.barriers.len();
-        size_of::<Self>() + self.shares.len() * (1 + 2 * size_of::<i16>()) + lines * 2 * size_of::<f32>()
     }
 
     /// Fills an iterate that was reset to a window within this one's. The offset moves to the threshold, as far as
@@ -124,12 +108,6 @@ impl WarmStart {
                 }
             }
         });
-    }
-}
-
-impl Drop for WarmStart {
-    fn drop(&mut self) {
-        self.usage.0.fetch_sub(self.bytes(), Ordering::Relaxed);
     }
 }
 
