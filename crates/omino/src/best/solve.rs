@@ -13,8 +13,10 @@ const GAP_MARGIN: f64 = 1e-6;
 /// Above this shape index boxes say little about a region, and the best one with no cap at all gives the better bound.
 const LOOSE_SHAPE_INDEX: f64 = 2.0;
 /// The search with no cap gets this share of the time, and at most `MOST_UNCAPPED_SECONDS`.
-const UNCAPPED_SHARE: f64 = 0.5;
+const UNCAPPED_TIME_SHARE: f64 = 0.5;
 const MOST_UNCAPPED_SECONDS: f64 = 15.0;
+/// It aims at this share of the asked gap, since the cap may cost the rest.
+const UNCAPPED_GAP_SHARE: f64 = 0.1;
 
 /// `known_bound` is one that holds already, from a search among more cells.
 pub fn best_region(
@@ -62,8 +64,9 @@ impl Solver<'_> {
     /// Under a loose shape index, the best region that a short search finds without it. Its bound holds with it too.
     fn solve_uncapped(&self, cells: &ValidCells, edge_cost: f64) -> Option<Region> {
         self.options.shape_index.filter(|&index| index > LOOSE_SHAPE_INDEX)?;
-        let options = self.options.clone().shape_index(None);
-        let seconds = (UNCAPPED_SHARE * self.context.seconds_left()).min(MOST_UNCAPPED_SECONDS);
+        let gap = self.options.gap.map(|gap| UNCAPPED_GAP_SHARE * gap);
+        let options = self.options.clone().shape_index(None).gap(gap);
+        let seconds = (UNCAPPED_TIME_SHARE * self.context.seconds_left()).min(MOST_UNCAPPED_SECONDS);
         let context = self.context.control.start(Some(Duration::from_secs_f64(seconds)));
         let solver =
             Solver { options: &options, context: &context, stats: self.stats, known_bound: None, is_reported: false };
