@@ -269,7 +269,8 @@ impl Best {
         let highest = regions.iter().map(|region| region.shape_index).fold(0.0, f64::max);
         if highest > STRAGGLING_INDEX && self.shape_index.is_none() && self.shape.is_empty() {
             self.running.notes().note(format_args!(
-                "a perimeter here is {highest:.2} times the least for its size; --shape-index 1.2 asks for a compact site"
+                "a perimeter here is {highest:.2} times the least for its size; \
+                 --shape-index 1.2 asks for a compact site"
             ));
         }
     }

@@ -1,7 +1,7 @@
 //! Pictures of a grid with a result on it, as PNG or SVG.
 //!
 //! `sample` shrinks the grid to what fits, `close_ups` picks the sites to enlarge, and `colours` picks the colours.
-//! `layout` arranges each `panel` with its `scale_bar`, and the `legend`, on a [`Canvas`], of which each format has one.
+//! `layout` arranges each `panel` with its `scale_bar`, and the `legend`, on the format's [`Canvas`].
 
 mod canvas;
 mod close_ups;
