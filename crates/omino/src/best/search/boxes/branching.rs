@@ -104,9 +104,7 @@ fn best_cut(problem: &Problem, family: &Family, profiles: &[Profile; 2]) -> Opti
             }
             let cut = Cut { axis, end, line };
             let violations = family.divided(cut).map(|part| violation(problem, part, profiles));
-            let lesser = violations[0].min(violations[1]) + params::LEAST_VIOLATION;
-            let greater = violations[0].max(violations[1]) + params::LEAST_VIOLATION;
-            let score = lesser.powf(params::LESSER_POWER) * greater.powf(2.0 - params::LESSER_POWER);
+            let score = (violations[0] + params::LEAST_VIOLATION) * (violations[1] + params::LEAST_VIOLATION);
             if best.is_none_or(|(_, best_score)| score > best_score) {
                 best = Some((cut, score));
             }
@@ -118,7 +116,7 @@ fn best_cut(problem: &Problem, family: &Family, profiles: &[Profile; 2]) -> Opti
 /// About how many cells of the fractional region must move for it to suit a family.
 fn violation(problem: &Problem, family: Family, profiles: &[Profile; 2]) -> f64 {
     let Some(family) = family.tightened(problem.box_limits()) else {
-        return params::EMPTY_VIOLATION * problem.size as f64;
+        return problem.size as f64;
     };
     let mut violation = 0.0;
     for (extent, profile) in family.extents.iter().zip(profiles) {

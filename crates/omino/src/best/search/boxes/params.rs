@@ -30,8 +30,8 @@ pub const MOST_TILE_SIDE: usize = 32;
 // Which windows are relaxed. Smaller ones overlap more, and in larger ones the fractional region scatters.
 
 /// In squares of the longest side that a box can have.
-pub const RELAXED_AREA_IN_BOXES: usize = 9;
-pub const LEAST_RELAXED_AREA: usize = 2000;
+pub const RELAXED_AREA_IN_BOXES: usize = 4;
+pub const LEAST_RELAXED_AREA: usize = 1500;
 pub const MOST_RELAXED_AREA: usize = 1 << 20;
 /// In the largest boxes. It overrides the limit above.
 pub const LEAST_RELAXED_AREA_IN_BOXES: usize = 2;
@@ -45,20 +45,20 @@ pub const ROUGHNESS_SAMPLES: usize = 128;
 pub const CLIFF_IN_MEDIANS: f32 = 10.0;
 /// In the least differences between scores.
 pub const LEAST_ROUGHNESS: f32 = 0.2;
-pub const FIRST_PRICE_IN_ROUGHNESS: f32 = 0.3;
+pub const FIRST_PRICE_IN_ROUGHNESS: f32 = 0.5;
 
 // Its steps.
 
 /// A share moves by this for a reduced gain of one price.
-pub const SHARE_STEP: f32 = 0.25;
+pub const SHARE_STEP: f32 = 0.17;
 /// Stands in for a lower price in that step.
 pub const LEAST_SCALE_IN_ROUGHNESS: f32 = 0.7;
 /// Of the step sizes of shares and flows. Convergence needs less than 1/8.
 pub const STEP_PRODUCT: f32 = 0.11;
-pub const THRESHOLD_STEP: f32 = 1.0;
+pub const THRESHOLD_STEP: f32 = 0.9;
 pub const BONUS_STEP: f32 = 0.2;
 /// A cap resists moving like this many saturated flows.
-pub const CAP_DAMPING: f32 = 1.5;
+pub const CAP_DAMPING: f32 = 1.2;
 pub const PRICE_DAMPING: f32 = 6.0;
 pub const PRICE_PASSES: usize = 3;
 
@@ -74,12 +74,12 @@ pub const SPARE_STEP: f32 = 0.2;
 // Its end.
 
 /// A certificate follows each round.
-pub const STEPS_PER_ROUND: usize = 16;
+pub const STEPS_PER_ROUND: usize = 10;
 /// News travels one cell a step, so rounds are longer by this for each cell of a side.
-pub const STEPS_PER_SIDE_CELL: f64 = 0.0;
+pub const STEPS_PER_SIDE_CELL: f64 = 0.25;
 pub const MOST_ROUNDS: usize = 100;
 /// A round stalls if it lowers the bound by less than this part of its lead over the incumbent.
-pub const LEAST_PROGRESS: f64 = 0.15;
+pub const LEAST_PROGRESS: f64 = 0.16;
 /// The number of stalls in a row after which the node is divided.
 pub const PATIENCE: usize = 2;
 
@@ -90,7 +90,7 @@ pub const CUT_EIGHTHS: [i64; 5] = [2, 3, 4, 5, 6];
 /// A newly forced line with no run is as bad as this many sides' worth of misplaced cells.
 pub const CELLS_PER_MISSING_RUN: f64 = 0.25;
 /// Added to each part's violation, so that one of zero does not hide the other.
-pub const LEAST_VIOLATION: f64 = 0.01;
+pub const LEAST_VIOLATION: f64 = 0.02;
 /// In sides. Above this product of violations, cells are not considered.
 pub const DECISIVE_CUT_SCORE: f64 = 0.05;
 /// A cell must be this fractional to be chosen over an edge.
@@ -103,7 +103,7 @@ pub const LEAST_PIECE_SHARE: f32 = 0.5;
 /// A gap is chosen by its width, times this power of the size of what it cuts off.
 pub const PIECE_SIZE_POWER: f64 = 0.5;
 /// Each step across a gap is as bad as this many sides' worth of misplaced cells.
-pub const CELLS_PER_GAP_STEP: f64 = 0.1;
+pub const CELLS_PER_GAP_STEP: f64 = 0.15;
 /// The smaller pieces beyond these are ignored.
 pub const MOST_PIECES: usize = 64;
 pub const MOST_TRIED_GROUPS: usize = 2;
@@ -112,17 +112,12 @@ pub const MOST_CROSSING_MASS: f32 = 0.5;
 /// A domain with this many gets no more.
 pub const MOST_BARRIERS: usize = 200;
 
-/// The power of the smaller violation in a cut's score, against the larger one's.
-pub const LESSER_POWER: f64 = 1.0;
-/// The violation of a part without a box, in sizes.
-pub const EMPTY_VIOLATION: f64 = 1.0;
-
 // The division of time.
 
 /// The heuristics' work for each unit on bounds.
-pub const HEURISTICS_SHARE: f64 = 0.39;
+pub const HEURISTICS_SHARE: f64 = 0.33;
 /// The same in nodes with fixed cells, where bounds fall slowly.
-pub const HEURISTICS_SHARE_AMONG_CELLS: f64 = 1.6;
+pub const HEURISTICS_SHARE_AMONG_CELLS: f64 = 0.9;
 /// The part of the work on bounds that goes to dives.
 pub const DIVE_SHARE: f64 = 0.055;
 pub const STEPS_PER_LOAD: u64 = 6;
@@ -135,7 +130,7 @@ pub const WORK_PER_MOVE: u64 = 20;
 // The choice of a heuristic.
 
 /// Of the pool rather than rounding.
-pub const POOL_CHANCE: f32 = 0.25;
+pub const POOL_CHANCE: f32 = 0.33;
 /// Of a seed rather than an elite region.
 pub const SEED_CHANCE: f32 = 0.16;
 pub const MOST_SEEDS: usize = 400;
@@ -147,7 +142,7 @@ pub const ELITE_BIAS: i32 = 4;
 /// Two regions whose centroids are nearer than this compete for one place among the elite.
 pub const SAME_PLACE_IN_SIDES: f64 = 0.15;
 /// An annealing run has this many sweeps, times an effort from one of the ranges below.
-pub const SWEEPS: usize = 250;
+pub const SWEEPS: usize = 170;
 pub const SEED_EFFORT: [f32; 2] = [1.0, 1.0];
 pub const ELITE_EFFORT: [f32; 2] = [0.5, 6.0];
 pub const ROUNDING_EFFORT: [f32; 2] = [0.3, 3.0];
