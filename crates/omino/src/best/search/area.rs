@@ -74,16 +74,18 @@ impl Area {
         Some(weakest_needed.min(self.scores.most))
     }
 
-    /// The least score that is of interest here.
-    pub fn floor(&self, cutoff: i64) -> i64 {
-        cutoff.max(self.scores.least)
-    }
-
-    /// A measure of what is left to rule out, if the bounds were lowered to `limits`: the sum of the squares of what
-    /// they have above `floor`.
-    pub fn excess(&self, floor: i64, limits: &[i64]) -> f64 {
-        let bounds = self.bounds.iter().zip(limits).map(|(&bound, &limit)| bound.min(limit).min(self.scores.most));
-        bounds.filter(|&bound| bound >= floor).map(|bound| ((bound - floor + 1) as f64).powi(2)).sum()
+    /// The fraction of its *excess* that is left if the bounds are lowered to `limits`. That is a measure of what is
+    /// yet to be ruled out: the sum of the squares of what the bounds have above `floor`.
+    pub fn excess_left(&self, floor: i64, limits: &[i64]) -> f64 {
+        let excess_of = |bound: i64| if bound < floor { 0.0 } else { ((bound - floor + 1) as f64).powi(2) };
+        let mut before = 0.0;
+        let mut after = 0.0;
+        for (&bound, &limit) in self.bounds.iter().zip(limits) {
+            let bound = bound.min(self.scores.most);
+            before += excess_of(bound);
+            after += excess_of(bound.min(limit));
+        }
+        after / before.max(1.0)
     }
 
     /// The patch at a row and column of the window.
@@ -168,13 +170,12 @@ impl Area {
         part
     }
 
-    /// Its parts within squares of up to `side` cells that overlap by half.
-    pub fn tiles(&self, side: usize) -> Vec<Self> {
-        let side = (side / self.side).max(2);
+    /// Its parts within squares of up to `side` patches, such that any square of `span` patches lies within one.
+    pub fn tiles(&self, side: usize, span: usize) -> Vec<Self> {
         let across = self.across();
-        let all_cols = overlapping(across, side, side / 2);
+        let all_cols = overlapping(across, side, span);
         let mut tiles = Vec::new();
-        for rows in overlapping(self.bounds.len() / across, side, side / 2) {
+        for rows in overlapping(self.bounds.len() / across, side, span) {
             for cols in &all_cols {
                 let in_tile = rows.clone().flat_map(|row| row * across + cols.start..row * across + cols.end);
                 let patches: Vec<usize> = in_tile.filter(|&patch| self.bounds[patch] != ABSENT).collect();

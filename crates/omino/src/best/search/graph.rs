@@ -47,6 +47,11 @@ impl Scores {
     pub fn contains(self, score: i64) -> bool {
         (self.least..=self.most).contains(&score)
     }
+
+    /// The least of them that is still of interest.
+    pub fn floor(self, cutoff: i64) -> i64 {
+        cutoff.max(self.least)
+    }
 }
 
 /// Scratch for [`Graph::subgraph`]. It is blank between calls, so a small part of a large graph costs little.

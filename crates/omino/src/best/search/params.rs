@@ -36,6 +36,8 @@ pub const NEGLIGIBLE_GAIN_DIVISOR: f64 = 4.0;
 pub const WINDOW_SIDE_PER_SIZE: usize = 8;
 /// Smaller windows cost more to set up than they save.
 pub const LEAST_WINDOW_SIDE: usize = 256;
+/// From this size a grid is screened instead: windows are then so large that a time limit leaves some without a bound.
+pub const SCREENED_SIZE: usize = 200;
 
 // Areas.
 
@@ -59,6 +61,8 @@ pub const CORE_GAP_DIVISOR: i64 = 4;
 pub const STALLED_EXCESS_FRACTION: f64 = 0.9;
 /// One ascent that does not finish wastes a whole pass, so each gets this many budgets.
 pub const LAYER_BUDGETS: u64 = 2;
+/// After a pass that fails, the threshold rises by this share of the way to where it is of no use.
+pub const RETRY_DIVISOR: i64 = 3;
 /// The side of the tiles of an abandoned area, as a share of the widest that a graph can hold.
 pub const TILE_SIDE_DIVISOR: usize = 2;
 
@@ -73,9 +77,12 @@ pub const ROUGHNESS_SAMPLES: usize = 1000;
 pub const PROBE_STEP_DIVISOR: i64 = 2;
 /// The most blocks in a probe.
 pub const PROBE_VERTICES: usize = 200_000;
-/// The probes for one pass, and the stalled ones in a row that end them.
+/// The probes for one pass.
 pub const MOST_PROBES: usize = 8;
-pub const PROBE_STALLS: usize = 2;
+/// They end once the thresholds that are too low and too high differ by this share of the gap for each cell.
+pub const PROBE_PRECISION_DIVISOR: i64 = 4;
+/// The largest support in an area is taken to grow as this power of its cells, where a probe sees only a part.
+pub const SUPPORT_GROWTH_EXPONENT: f64 = 0.25;
 /// A pass must promise to leave less than this fraction of the excess,
 pub const PAYING_EXCESS_FRACTION: f64 = 0.6;
 /// and to take at most this fraction of the time that is left. One that is cut short gives nothing.
@@ -253,6 +260,8 @@ pub const PATCHES_PER_WINDOW: usize = 4;
 
 /// Cells of the guide cost this share, so that a tree leaves it only for a much cheaper detour.
 pub const GUIDE_COST_DIVISOR: i64 = 16;
+/// A guide made of blocks may take up this share of a tree's visits.
+pub const GUIDE_VISITS_DIVISOR: usize = 2;
 /// A small tree visits at most this many cells for each of the region's, and a number more.
 pub const SMALL_TREE_VISITS_PER_SIZE: usize = 16;
 pub const SMALL_TREE_EXTRA_VISITS: usize = 2000;

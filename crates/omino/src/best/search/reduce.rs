@@ -65,8 +65,8 @@ impl<'a> Reducer<'a> {
             return vec![true; graph.len()];
         }
         let witnesses = self.shared.witnesses(|region| region.is_in(graph));
-        let cutoff = self.shared.cutoff();
-        let allowed: Vec<_> = graph.vertex_bounds.iter().map(|&bound| bound >= cutoff).collect();
+        let floor = graph.scores.floor(self.shared.cutoff());
+        let allowed: Vec<_> = graph.vertex_bounds.iter().map(|&bound| bound >= floor).collect();
         witnesses.survive(Rule::VertexBoundDeletion, |region| region.is_among(graph, &allowed));
         allowed
     }

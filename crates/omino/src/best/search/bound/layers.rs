@@ -24,7 +24,7 @@ use crate::best::search::instance::{BLOCKED, Instance, Window};
 /// One tile of one shift.
 pub struct Layer {
     /// Of a block.
-    side: usize,
+    pub side: usize,
     /// The first block of the lattice starts this many cells before the area's window.
     shift: usize,
     tile: [Taper; 2],
@@ -214,10 +214,10 @@ impl LayerSums {
         }
     }
 
-    /// Makes it the sums of so many layers that are alike.
-    pub fn multiply(&mut self, count: i64) {
-        self.base *= count;
-        self.loads.iter_mut().for_each(|load| *load *= count);
+    /// A guess at the sums of all the `shifts`, if these are of `some` of them. It is not a bound.
+    pub fn extrapolated(&self, some: usize, shifts: usize) -> Self {
+        let scale = |sum: i64| sum / some as i64 * shifts as i64;
+        Self { base: scale(self.base), loads: self.loads.iter().copied().map(scale).collect(), first: self.first }
     }
 
     /// The bound of each patch, if these are the sums of all the area's layers at this threshold.

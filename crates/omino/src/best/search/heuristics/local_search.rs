@@ -40,6 +40,11 @@ impl<'a> LocalSearch<'a> {
         size_of::<u32>() * cells + BYTES_PER_VISIT * visits + trim::table_bytes(size, cells)
     }
 
+    /// The cells of a guide count as visits, so a larger one would leave a tree too few to grow by.
+    pub fn most_guide_cells(size: usize) -> usize {
+        grow::most_visits(size) / params::GUIDE_VISITS_DIVISOR
+    }
+
     pub fn new(shared: &'a Shared, seed: u64) -> Result<Self> {
         Ok(Self {
             rng: Rng::with_seed(seed),

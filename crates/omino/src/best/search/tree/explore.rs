@@ -90,7 +90,7 @@ fn process<const N: usize>(worker: &mut Worker<N>, node: Node<N>) -> Result<Vec<
     let graph = match domain {
         Domain::Window(window) => Some(worker.reducer.graph_of_window(&window)),
         Domain::Area { area, plan } => return screening::process(worker, *area, plan, bound),
-        Domain::Layer { pass, index } => return screening::process_layer(worker, &pass, index),
+        Domain::Layer { pass, index } => return screening::process_layer(worker, &pass, index, bound),
         Domain::Graph { graph, included, excluded } => own_graph(worker, graph, included, &excluded),
     };
     match graph {

@@ -1,7 +1,7 @@
 //! The first nodes, for a grid that may be larger than a graph can be.
 //!
-//! A region spans at most `size` rows and columns, so windows that overlap by that much hold every region. If regions
-//! are too large for that, the whole grid is one area, which is screened until its parts fit.
+//! A region spans at most `size` rows and columns, so windows that overlap by that much hold every region. For large
+//! regions those overlap too much, so the whole grid is one area, which is screened until its parts fit.
 
 use super::node::{Domain, Node};
 use super::worker::Worker;
@@ -34,7 +34,7 @@ fn cover_grid<const N: usize>(worker: &mut Worker<N>, bound: i64, most_vertices:
 
     let windows = if useful_cells <= most_vertices.min(preferred_side.saturating_mul(preferred_side)) {
         vec![instance.whole_grid()]
-    } else if 2 * instance.size <= widest_side {
+    } else if 2 * instance.size <= widest_side && instance.size < params::SCREENED_SIZE {
         windows(instance, preferred_side.min(widest_side), instance.size)
     } else {
         let side = (widest_side / params::LEAST_PATCHES_ACROSS).clamp(1, params::PATCH_SIDE);

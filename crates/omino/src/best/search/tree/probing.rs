@@ -26,7 +26,7 @@ pub fn first_plan(shared: &Shared, most_vertices: usize) -> Plan {
     while side > 1 && cost_kept(instance, side, threshold) < params::LEAST_COST_KEPT {
         side /= 2;
     }
-    Plan { side, threshold, most_vertices }
+    Plan { side, threshold, least_threshold: 0, most_vertices }
 }
 
 /// The fraction of the cells' costs that is kept when each block's side costs as its cheapest cell, from a sample.
@@ -46,7 +46,14 @@ fn cost_kept(instance: &Instance, side: usize, threshold: i64) -> f64 {
     if of_any > 0.0 { of_cheapest / of_any } else { 1.0 }
 }
 
+/// From this threshold up, a pass gives no patch less than `bound`.
+pub fn useless_threshold(instance: &Instance, bound: i64) -> i64 {
+    (bound + instance.least_perimeter_cost()) / instance.size as i64 + 1
+}
+
 /// The threshold at which a pass would lower the area's bounds most, if any pays and can be finished in time.
+///
+/// It steps down until a probe is too low, and then bisects.
 pub fn choose_threshold<const N: usize>(
     worker: &mut Worker<N>,
     area: &Area,
@@ -54,61 +61,60 @@ pub fn choose_threshold<const N: usize>(
     bound: i64,
 ) -> Result<Option<i64>> {
     let shared = worker.shared;
+    let instance = shared.instance;
     let sample = Sample::of(shared, area, plan);
-    let mut probes: Vec<Probe> = Vec::new();
-    let mut threshold = plan.threshold;
-    let mut stalls = 0;
-    let mut choice = None;
-    while probes.len() < params::MOST_PROBES && stalls < params::PROBE_STALLS && !shared.should_stop() {
-        let latest = probes.partition_point(|probe| probe.threshold < threshold);
-        probes.insert(latest, sample.probe(worker, threshold, bound)?);
-
-        // The heuristics may have raised the cutoff, so every probe is judged afresh.
-        let floor = area.floor(shared.cutoff());
-        if bound < floor {
-            return Ok(None);
-        }
-        let excesses: Vec<f64> = probes.iter().map(|probe| sample.excess_after(probe, floor)).collect();
-        let is_better = |&one: &usize, &other: &usize| {
-            excesses[one].total_cmp(&excesses[other]).then(probes[one].highest.cmp(&probes[other].highest))
-        };
-        let best = (0..probes.len()).rev().min_by(is_better).unwrap_or(latest);
-        choice = (excesses[best] < params::PAYING_EXCESS_FRACTION).then_some(probes[best].threshold);
-        if excesses[best] == 0.0 {
+    let longest_step = instance.weight_span() / params::STEP_DOWN_DIVISOR as i64;
+    let mut forecasts: Vec<Forecast> = Vec::new();
+    let mut too_low = None;
+    let mut high_enough = useless_threshold(instance, bound);
+    let mut threshold = plan.threshold.min(high_enough - 1);
+    for _ in 0..params::MOST_PROBES {
+        if threshold < plan.least_threshold || threshold >= high_enough || shared.should_stop() {
             break;
         }
-        let others = excesses.iter().enumerate().filter(|&(place, _)| place != latest);
-        let least_of_others = others.fold(f64::INFINITY, |least, (_, &excess)| least.min(excess));
-        let has_gained =
-            least_of_others.is_infinite() || excesses[latest] < least_of_others * params::STALLED_EXCESS_FRACTION;
-        stalls = if has_gained { 0 } else { stalls + 1 };
+        let probe = sample.probe(worker, threshold, bound)?;
+        forecasts.extend(probe.forecast);
+        if probe.is_too_low {
+            too_low = Some(threshold);
+        } else {
+            high_enough = threshold;
+        }
 
-        let gap_per_cell = (bound - floor) / shared.instance.size as i64;
-        let longest = shared.instance.weight_span() / params::STEP_DOWN_DIVISOR as i64;
-        let step = (gap_per_cell / params::PROBE_STEP_DIVISOR).min(longest).max(1);
-        threshold = next_threshold(&probes, best, step);
+        // The heuristics may have raised the cutoff.
+        let floor = area.scores.floor(shared.cutoff());
+        let promised = forecasts.iter().map(|forecast| forecast.highest).fold(bound, i64::min);
+        if promised < floor {
+            break;
+        }
+        let gap_per_cell = (promised - floor) / instance.size as i64;
+        let step = (gap_per_cell / params::PROBE_STEP_DIVISOR).min(longest_step).max(1);
+        threshold = match too_low {
+            None => (threshold - step).max(plan.least_threshold),
+            Some(low) if high_enough - low <= (gap_per_cell / params::PROBE_PRECISION_DIVISOR).max(1) => break,
+            Some(low) => low.midpoint(high_enough),
+        };
     }
-    Ok(choice)
-}
 
-/// A pattern search among probes in ascending order: a step beyond the best, or else halfway to a neighbour.
-fn next_threshold(probes: &[Probe], best: usize, step: i64) -> i64 {
-    let here = probes[best].threshold;
-    let below = probes[..best].last().map(|probe| probe.threshold);
-    let above = probes.get(best + 1).map(|probe| probe.threshold);
-    match (below, above) {
-        (None, None) if probes[best].bounds.is_none() => here + step,
-        (None, _) => (here - step).max(0),
-        (Some(_), None) => here + step,
-        (Some(below), Some(above)) if above - here > here - below => here.midpoint(above),
-        (Some(below), Some(_)) => here.midpoint(below),
-    }
+    let floor = area.scores.floor(shared.cutoff());
+    let judge = |forecast: &Forecast| (sample.area.excess_left(floor, &forecast.bounds), forecast.threshold);
+    // Of equals, the highest threshold is the quickest.
+    let best = forecasts.iter().map(judge).min_by(|one, other| one.0.total_cmp(&other.0).then(other.1.cmp(&one.1)));
+    let paying = best.filter(|&(excess, _)| bound >= floor && excess < params::PAYING_EXCESS_FRACTION);
+    Ok(paying.map(|(_, threshold)| threshold))
 }
 
 struct Probe {
+    /// Whether the support outgrows a region, or a pass would take too long.
+    is_too_low: bool,
+    /// `None` if a pass is not to be risked.
+    forecast: Option<Forecast>,
+}
+
+/// What a pass would give.
+struct Forecast {
     threshold: i64,
-    /// What a pass would give each patch of the sample. `None` if it would take too long.
-    bounds: Option<Vec<i64>>,
+    /// For each patch of the sample.
+    bounds: Vec<i64>,
     highest: i64,
 }
 
@@ -116,7 +122,8 @@ struct Probe {
 struct Sample {
     area: Area,
     layer: Layer,
-    side: usize,
+    /// Of the whole area's cells.
+    fraction: f64,
     /// How many times as much work the pass is.
     probes_per_pass: f64,
 }
@@ -124,40 +131,34 @@ struct Sample {
 impl Sample {
     fn of(shared: &Shared, whole: &Area, plan: Plan) -> Self {
         let area = part_to_probe(shared, whole, plan);
-        let coverage = Layer::coverage(whole, plan.side, plan.most_vertices);
-        let probes_per_pass = coverage * whole.cells() as f64 / area.cells() as f64;
-        Self { layer: Layer::whole(&area, plan.side), area, side: plan.side, probes_per_pass }
+        let fraction = area.cells() as f64 / whole.cells() as f64;
+        let probes_per_pass = Layer::coverage(whole, plan.side, plan.most_vertices) / fraction;
+        Self { layer: Layer::whole(&area, plan.side), area, fraction, probes_per_pass }
     }
 
     /// `bound` is the area's.
     fn probe<const N: usize>(&self, worker: &mut Worker<N>, threshold: i64, bound: i64) -> Result<Probe> {
         let Shared { instance, model, .. } = worker.shared;
-        let mut probe = Probe { threshold, bounds: None, highest: i64::MAX };
         let start = Instant::now();
         let mut blocks = self.layer.graph::<N>(instance, &self.area, threshold);
-        let Some(base) = worker.ascend_layer(&blocks, 1)? else { return Ok(probe) };
-        let mut share = self.layer.share(&self.area, &blocks, base, &worker.ascent.loads);
+        let Some(base) = worker.ascend_layer(&blocks, 1)? else {
+            return Ok(Probe { is_too_low: true, forecast: None });
+        };
+        let share = self.layer.share(&self.area, &blocks, base, &worker.ascent.loads);
         let seconds = start.elapsed().as_secs_f64() * self.probes_per_pass / worker.queue.threads() as f64;
-        worker.follow_layer(&self.area, &self.layer, &mut blocks, threshold);
+        let support = worker.follow_layer(&self.area, &self.layer, &mut blocks, threshold);
 
-        // The one shift stands for all.
-        share.multiply(self.side as i64);
-        let bounds: Vec<i64> = share.bounds(instance, threshold).collect();
+        let bounds: Vec<i64> = share.extrapolated(1, self.layer.side).bounds(instance, threshold).collect();
         let highest = bounds.iter().copied().fold(i64::MIN, i64::max);
         if highest <= bound {
             worker.shared.set_threshold_hint(threshold);
         }
-        if seconds <= model.context.seconds_left() * params::PASS_TIME_FRACTION {
-            probe.highest = highest;
-            probe.bounds = Some(bounds);
-        }
-        Ok(probe)
-    }
-
-    /// The fraction of the excess that a pass like this probe would leave.
-    fn excess_after(&self, probe: &Probe, floor: i64) -> f64 {
-        let Some(bounds) = &probe.bounds else { return f64::INFINITY };
-        self.area.excess(floor, bounds) / self.area.excess(floor, &self.area.bounds).max(1.0)
+        let is_too_slow = seconds > model.context.seconds_left() * params::PASS_TIME_FRACTION;
+        let is_too_large = support as f64 > instance.size as f64 * self.fraction.powf(params::SUPPORT_GROWTH_EXPONENT);
+        // Large supports merge across the area, so a part of it then says little about the whole.
+        let is_risky = is_too_slow || (is_too_large && self.fraction < 1.0);
+        let forecast = (!is_risky).then_some(Forecast { threshold, bounds, highest });
+        Ok(Probe { is_too_low: is_too_slow || is_too_large, forecast })
     }
 }
 

@@ -36,13 +36,13 @@ pub fn process<const N: usize>(
         let ascent_bound = base + worker.ascent.loads[ROOT as usize];
         shared.audit.check_graph_bound(Rule::DualAscent, &graph, ascent_bound);
         bound = bound.min(ascent_bound);
-        let cutoff = shared.cutoff();
-        if bound < cutoff {
+        let floor = graph.scores.floor(shared.cutoff());
+        if bound < floor {
             shared.witnesses(|region| region.is_in(&graph)).survive(Rule::Pruning, |_| false);
             return Ok(Vec::new());
         }
 
-        let gap = ascent_bound - cutoff;
+        let gap = ascent_bound - floor;
         worker.paths.find_within(&graph, &worker.ascent, gap);
         let slope = worker.slope();
         supports.record(graph.cells_of(&worker.paths.support), size);

@@ -5,14 +5,14 @@
 
 use std::sync::Arc;
 
-use super::layered_pass::{LayeredPass, Plan, Totals};
+use super::layered_pass::{LayeredPass, Plan};
 use super::node::{Domain, Node};
 use super::worker::Worker;
 use super::{probing, unrooted};
 use crate::Result;
 use crate::best::search::area::Area;
 use crate::best::search::audit::Rule;
-use crate::best::search::bound::Layer;
+use crate::best::search::bound::{Layer, LayerSums};
 use crate::best::search::params;
 use crate::best::search::queue::Subproblem;
 use crate::best::search::shared::Shared;
@@ -24,10 +24,10 @@ pub fn node_of<const N: usize>(shared: &Shared, area: Area, plan: Plan) -> Optio
 }
 
 /// Divides an area, begins a pass over it, or hands it on as a graph.
-pub fn process<const N: usize>(worker: &mut Worker<N>, area: Area, mut plan: Plan, bound: i64) -> Result<Vec<Node<N>>> {
+pub fn process<const N: usize>(worker: &mut Worker<N>, area: Area, plan: Plan, bound: i64) -> Result<Vec<Node<N>>> {
     let shared = worker.shared;
     let cells = area.cells();
-    let floor = area.floor(shared.cutoff());
+    let floor = area.scores.floor(shared.cutoff());
     // The cutoff may have risen since the last pass.
     if area.cells_reaching(floor) * params::SHRUNK_DIVISOR < cells {
         return Ok(components(shared, &area, plan));
@@ -43,8 +43,7 @@ pub fn process<const N: usize>(worker: &mut Worker<N>, area: Area, mut plan: Pla
         if let Some(threshold) = probing::choose_threshold(worker, &area, plan, bound)? {
             return Ok(begin_pass(area, Plan { threshold, ..plan }, bound));
         }
-        plan.side /= 2;
-        return Ok(node_of(shared, area, plan).into_iter().collect());
+        return Ok(node_of(shared, area, plan.with_smaller_blocks()).into_iter().collect());
     }
     if !fits {
         return Ok(divide_without_a_pass(worker, area, plan, bound));
@@ -56,7 +55,8 @@ pub fn process<const N: usize>(worker: &mut Worker<N>, area: Area, mut plan: Pla
 /// The connected parts of an area, without the patches that their bounds rule out.
 fn components<const N: usize>(shared: &Shared, area: &Area, plan: Plan) -> Vec<Node<N>> {
     let witnesses = shared.witnesses(|region| area.holds(shared.instance, region));
-    let components = area.components(area.floor(shared.cutoff()));
+    let plan = Plan { least_threshold: 0, ..plan };
+    let components = area.components(area.scores.floor(shared.cutoff()));
     let nodes: Vec<_> = components.iter().filter_map(|patches| node_of(shared, area.part(patches), plan)).collect();
     witnesses
         .survive(Rule::PatchDeletion, |region| nodes.iter().any(|node: &Node<N>| node.holds(shared.instance, region)));
@@ -83,15 +83,23 @@ fn split_by_score<const N: usize>(shared: &Shared, mut area: Area, plan: Plan, l
 }
 
 /// For an area that is too large for a graph, and on which no pass pays. The highest scores are split off, as far down
-/// as a graph holds their patches. The rest is abandoned, and its tiles are searched for the sake of a better region.
+/// as a graph holds their patches. The rest is cut into tiles.
 fn divide_without_a_pass<const N: usize>(worker: &Worker<N>, area: Area, plan: Plan, bound: i64) -> Vec<Node<N>> {
     let shared = worker.shared;
     let level = area.bound(plan.most_vertices + 1).unwrap_or(bound) + 1;
-    if level <= bound && level > area.floor(shared.cutoff()) {
+    if level <= bound && level > area.scores.floor(shared.cutoff()) {
         return split_by_score(shared, area, plan, level);
     }
-    worker.queue.abandon(bound);
-    let tiles = area.tiles(plan.most_vertices.isqrt() / params::TILE_SIDE_DIVISOR);
+    let widest = plan.most_vertices.isqrt() / area.side;
+    let patches_spanned = (shared.instance.size - 1).div_ceil(area.side) + 1;
+    let tiles = if 2 * patches_spanned <= widest {
+        area.tiles(widest, patches_spanned)
+    } else {
+        // No tiles hold every region, so they are searched only for the sake of a better one.
+        worker.queue.abandon(bound);
+        let side = widest / params::TILE_SIDE_DIVISOR;
+        area.tiles(side, side / 2)
+    };
     tiles.into_iter().filter_map(|tile| node_of(shared, tile, plan)).collect()
 }
 
@@ -101,49 +109,62 @@ fn begin_pass<const N: usize>(area: Area, plan: Plan, bound: i64) -> Vec<Node<N>
     (0..pass.layers.len()).map(node_of).collect()
 }
 
-/// Adds a layer to its pass. The last one returns the children of the whole area.
-pub fn process_layer<const N: usize>(worker: &mut Worker<N>, pass: &LayeredPass, index: usize) -> Result<Vec<Node<N>>> {
+/// Adds a layer to its pass. The last one returns the children of the whole area, whose bound is `bound`.
+pub fn process_layer<const N: usize>(
+    worker: &mut Worker<N>,
+    pass: &LayeredPass,
+    index: usize,
+    bound: i64,
+) -> Result<Vec<Node<N>>> {
+    let shared = worker.shared;
     let has_failed = pass.totals().has_failed;
-    if !has_failed {
-        add_layer(worker, pass, &pass.layers[index])?;
-    }
+    let share = if has_failed { None } else { ascend(worker, pass, &pass.layers[index])? };
     let mut totals = pass.totals();
     totals.layers += 1;
-    if totals.layers < pass.layers.len() {
-        return Ok(Vec::new());
+    match share {
+        Some(share) => totals.sums.add(&share),
+        None => totals.has_failed = true,
     }
-    Ok(conclude(worker.shared, pass, &totals))
+    if totals.layers < pass.layers.len() {
+        let floor = pass.area.scores.floor(shared.cutoff());
+        totals.has_failed = totals.has_failed || pass.is_hopeless(shared.instance, &totals, floor);
+        Ok(Vec::new())
+    } else if totals.has_failed {
+        Ok(retry(shared, pass, bound))
+    } else {
+        Ok(conclude(shared, pass, &totals.sums))
+    }
 }
 
-fn add_layer<const N: usize>(worker: &mut Worker<N>, pass: &LayeredPass, layer: &Layer) -> Result<()> {
+/// A layer's share of the bounds, if its ascent finishes.
+fn ascend<const N: usize>(worker: &mut Worker<N>, pass: &LayeredPass, layer: &Layer) -> Result<Option<LayerSums>> {
     let LayeredPass { area, plan, .. } = pass;
     let mut blocks = layer.graph::<N>(worker.shared.instance, area, plan.threshold);
-    let Some(base) = worker.ascend_layer(&blocks, params::LAYER_BUDGETS)? else {
-        pass.totals().has_failed = true;
-        return Ok(());
-    };
+    let Some(base) = worker.ascend_layer(&blocks, params::LAYER_BUDGETS)? else { return Ok(None) };
     let share = layer.share(area, &blocks, base, &worker.ascent.loads);
-    pass.totals().sums.add(&share);
     worker.follow_layer(area, layer, &mut blocks, plan.threshold);
-    Ok(())
+    Ok(Some(share))
+}
+
+/// The area of a pass that has failed. Its threshold was too low for some part that the probes did not see.
+fn retry<const N: usize>(shared: &Shared, pass: &LayeredPass, bound: i64) -> Vec<Node<N>> {
+    let room = probing::useless_threshold(shared.instance, bound) - pass.plan.threshold;
+    let threshold = pass.plan.threshold + (room / params::RETRY_DIVISOR).max(1);
+    let plan = Plan { threshold, least_threshold: threshold, ..pass.plan };
+    node_of(shared, pass.area.clone(), plan).into_iter().collect()
 }
 
 /// Lowers the bounds of the patches after a pass, and returns the components that are left.
-fn conclude<const N: usize>(shared: &Shared, pass: &LayeredPass, totals: &Totals) -> Vec<Node<N>> {
+fn conclude<const N: usize>(shared: &Shared, pass: &LayeredPass, sums: &LayerSums) -> Vec<Node<N>> {
     let instance = shared.instance;
     let mut area = pass.area.clone();
-    let mut plan = pass.plan;
-    if !totals.has_failed {
-        for (bound, new_bound) in area.bounds.iter_mut().zip(totals.sums.bounds(instance, plan.threshold)) {
-            *bound = new_bound.min(*bound);
-        }
-        shared.audit.check_bound(Rule::Layers, |region| area.bound_on(instance, region));
+    for (bound, new_bound) in area.bounds.iter_mut().zip(sums.bounds(instance, pass.plan.threshold)) {
+        *bound = new_bound.min(*bound);
     }
+    shared.audit.check_bound(Rule::Layers, |region| area.bound_on(instance, region));
+
     // A probe can promise what a pass does not keep, and must not do so for ever.
-    let floor = area.floor(shared.cutoff());
-    let excess_before = pass.area.excess(floor, &pass.area.bounds);
-    if area.excess(floor, &area.bounds) >= excess_before * params::STALLED_EXCESS_FRACTION {
-        plan.side /= 2;
-    }
-    components(shared, &area, plan)
+    let floor = area.scores.floor(shared.cutoff());
+    let has_stalled = pass.area.excess_left(floor, &area.bounds) >= params::STALLED_EXCESS_FRACTION;
+    components(shared, &area, if has_stalled { pass.plan.with_smaller_blocks() } else { pass.plan })
 }

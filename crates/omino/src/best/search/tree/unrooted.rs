@@ -92,7 +92,7 @@ impl<const N: usize> Unrooted<N> {
     fn is_done(&self, shared: &Shared) -> bool {
         let most_stalls = if self.is_first { params::FIRST_NODE_STALLS } else { params::UNROOTED_STALLS };
         self.graph.len() < shared.instance.size
-            || self.bound < shared.cutoff()
+            || self.bound < self.graph.scores.floor(shared.cutoff())
             || self.thresholds.stalls >= most_stalls
             || shared.should_stop()
     }

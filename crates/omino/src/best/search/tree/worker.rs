@@ -63,25 +63,35 @@ impl<'a, const N: usize> Worker<'a, N> {
         Ok(self.ascent.run_with_tolls(self.shared, &layer.graph, &layer.tolls, budget))
     }
 
-    /// After the ascent of a layer: gives the heuristics the cells of its support.
-    pub fn follow_layer(&mut self, area: &Area, layer: &Layer, blocks: &mut LayerGraph<N>, threshold: i64) {
+    /// After the ascent of a layer: gives the heuristics the cells of its support, and returns about how many cells a
+    /// region has that passes through all its blocks.
+    pub fn follow_layer(&mut self, area: &Area, layer: &Layer, blocks: &mut LayerGraph<N>, threshold: i64) -> usize {
         let Shared { model, instance, .. } = self.shared;
         let _timer = model.stats.time(Phase::Heuristics);
         let graph = &mut blocks.graph;
         let loads = &self.ascent.loads;
-        let Some(root) = (0..graph.len()).max_by_key(|&vertex| (loads[vertex], graph.weights[vertex])) else { return };
+        let best_root = (0..graph.len()).max_by_key(|&vertex| (loads[vertex], graph.weights[vertex]));
+        let Some(root) = best_root else { return 0 };
         // No region has to reach the rim of a tile.
         graph.fixed.fill(false);
-        let nearest = params::SUPPORT_VERTICES_PER_SIZE * instance.size + params::SUPPORT_EXTRA_VERTICES;
+        let nearest = params::SUPPORT_VERTICES_PER_SIZE * instance.size / layer.side + params::SUPPORT_EXTRA_VERTICES;
         self.paths.find_nearest(graph, &self.ascent, root as u32, nearest);
 
+        let most_guide_cells = LocalSearch::most_guide_cells(instance.size);
+        let mut guide = Vec::new();
+        let mut region_cells = 0;
+        for number in graph.cells_of(&self.paths.support) {
+            let cells = || instance.cells_in(layer.window_of(area, number));
+            region_cells += cells().filter(|&cell| instance.weight(cell) > threshold).count().max(layer.side);
+            if guide.len() < most_guide_cells {
+                guide.extend(cells().filter(|&cell| instance.weight(cell) != BLOCKED));
+            }
+        }
         if self.local_search.has_time_for_good_guide(self.ascent.work) {
-            let numbers = graph.cells_of(&self.paths.support);
-            let cells = numbers.into_iter().flat_map(|number| instance.cells_in(layer.window_of(area, number)));
-            let guide: Vec<u32> = cells.filter(|&cell| instance.weight(cell) != BLOCKED).collect();
             self.local_search.follow(&guide, threshold);
         }
         self.report();
+        region_cells
     }
 
     /// The subgradient of the bound in the threshold: by how many cells the support falls short of a region.
