@@ -43,6 +43,7 @@ pub enum Rule {
     OpenCells,
     Certificate,
     Shaving,
+    Crossing,
 }
 
 pub struct KnownRegion {

@@ -14,7 +14,7 @@ use crate::best::tests::naive_perimeter;
 use crate::testing::{components, connected_sets, for_seeds, pick};
 use crate::{BestOptions, Control, Grid, Stopped};
 
-const EVERY_RULE: [Rule; 8] = [
+const EVERY_RULE: [Rule; 9] = [
     Rule::NodeBound,
     Rule::GlobalBound,
     Rule::FirstNodes,
@@ -23,6 +23,7 @@ const EVERY_RULE: [Rule; 8] = [
     Rule::OpenCells,
     Rule::Certificate,
     Rule::Shaving,
+    Rule::Crossing,
 ];
 /// Of a grid's best regions, and of its other ones.
 const MOST_AUDITED: usize = 6;

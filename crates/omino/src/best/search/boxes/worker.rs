@@ -221,8 +221,13 @@ impl<'a> Worker<'a> {
             start
         };
         self.can_round = true;
+        let is_gap = matches!(branch, Branch::Gap(_));
+        let witnesses = problem.witnesses(|region| is_gap && domain.holds(problem.numbering, region));
         let parts = domain.divided(branch, problem.numbering, problem.box_limits());
-        Some(parts.map(|domain| Node { bound, domain, start: start.clone() }).collect())
+        let children: Vec<_> = parts.map(|domain| Node { bound, domain, start: start.clone() }).collect();
+        witnesses
+            .survive(Rule::Crossing, |region| children.iter().any(|child| child.holds(&problem.numbering, region)));
+        Some(children)
     }
 
     /// The bound on the domain, which is shaved. `None` if no region of it reaches the cutoff.
