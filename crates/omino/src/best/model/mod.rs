@@ -65,6 +65,11 @@ impl<'a> Model<'a> {
         self.is_within_gap.load(Ordering::Relaxed) || self.context.should_stop()
     }
 
+    /// About how far a bound may lie above a region of this weight, for the gap that was asked.
+    pub fn allowed_lead(&self, weight: i64, size: usize) -> i64 {
+        (self.gap * self.scaling.magnitude(weight, size)) as i64
+    }
+
     /// Tells the monitor and the statistics how a search for `size` cells stands.
     pub fn report(&self, score_weight: i64, bound_weight: i64, size: usize) {
         let score = self.scaling.to_score(score_weight, size);

@@ -136,6 +136,11 @@ impl Scaling {
         });
     }
 
+    /// The absolute score of `size` cells of this weight, at the weights' scale.
+    pub fn magnitude(self, weight: i64, size: usize) -> f64 {
+        (weight as f64 + self.base as f64 * size as f64).abs()
+    }
+
     /// Unless scores are exact: what turns the weight of `size` cells into their score, at the weights' scale.
     pub fn origin(self, size: usize) -> Option<f64> {
         (!self.is_exact).then_some(self.base as f64 * size as f64)

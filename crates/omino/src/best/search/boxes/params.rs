@@ -49,9 +49,9 @@ pub const FIRST_PRICE_IN_ROUGHNESS: f32 = 0.5;
 
 // Its steps.
 
-/// A share moves by this for a reduced gain of one price.
-pub const SHARE_STEP: f32 = 0.17;
-/// Stands in for a lower price in that step.
+/// A share moves by this for a reduced gain of the mean cap.
+pub const SHARE_STEP: f32 = 0.2;
+/// Stands in for a lower mean in that step.
 pub const LEAST_SCALE_IN_ROUGHNESS: f32 = 0.7;
 /// Of the step sizes of shares and flows. Convergence needs less than 1/8.
 pub const STEP_PRODUCT: f32 = 0.11;

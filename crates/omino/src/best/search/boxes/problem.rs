@@ -54,6 +54,12 @@ impl<'a> Problem<'a> {
         self.incumbent.cutoff()
     }
 
+    /// A bound below this is low enough for the gap that was asked.
+    pub fn goal(&self) -> i64 {
+        let cutoff = self.cutoff();
+        cutoff.saturating_add(self.model.allowed_lead(cutoff - self.incumbent.granularity, self.size))
+    }
+
     pub fn should_stop(&self) -> bool {
         self.model.should_stop()
     }

@@ -54,4 +54,11 @@ impl Iterate {
             lines.caps.fill(price);
         }
     }
+
+    /// Over the rows and columns of the window.
+    pub fn mean_cap(&self) -> f32 {
+        let total: f32 = self.lines.iter().flat_map(|lines| &lines.caps[..lines.len]).sum();
+        let count: usize = self.lines.iter().map(|lines| lines.len).sum();
+        total / count as f32
+    }
 }

@@ -116,13 +116,13 @@ impl<'a> Relaxation<'a> {
         true
     }
 
-    /// Steps until the bound is below the cutoff, or falls too slowly. Returns it, or `known_bound` if that is lower.
+    /// Steps until the bound is below the goal, or falls too slowly. Returns it, or `known_bound` if that is lower.
     pub fn solve(&mut self, domain: &Domain, known_bound: i64) -> i64 {
         let mut bound = known_bound.min(self.bound(domain, COLS));
         let mut lowest = i64::MAX;
         let mut stalls = 0;
         for _ in 0..params::MOST_ROUNDS {
-            if bound < self.problem.cutoff() || stalls == params::PATIENCE || self.problem.should_stop() {
+            if bound < self.problem.goal() || stalls == params::PATIENCE || self.problem.should_stop() {
                 break;
             }
             self.step(params::STEPS_PER_ROUND + (params::STEPS_PER_SIDE_CELL * self.problem.side()) as usize);

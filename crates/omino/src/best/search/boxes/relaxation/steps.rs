@@ -55,7 +55,8 @@ impl Stepper {
             totals.reset(lines);
         }
         self.above.reset(iterate.frame.stride);
-        let share = params::SHARE_STEP / iterate.price.max(params::LEAST_SCALE_IN_ROUGHNESS * roughness);
+        // Not by the price, which rises without end in a box that has no perimeter to spare.
+        let share = params::SHARE_STEP / iterate.mean_cap().max(params::LEAST_SCALE_IN_ROUGHNESS * roughness);
         let sizes = StepSizes { share, flow: params::STEP_PRODUCT / share };
         dispatch!(problem.model.context.control.level(), simd => {
             for _ in 0..steps {
