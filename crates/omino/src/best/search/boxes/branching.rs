@@ -138,13 +138,13 @@ fn most_fractional_cell(problem: &Problem, relaxation: &Relaxation, family: &Fam
     let mut best = None;
     let mut best_score = -1.0;
     for start in rows.filter_map(|row| frame.slot([row, cols.start])) {
-        for slot in start..start + cols.len() {
-            let is_whole = shares[slot] == 0.0 || shares[slot] == 1.0;
-            if (is_whole && best_score >= params::SHARE_TIE_BREAK * shares[slot]) || !relaxation.is_free(slot) {
+        for (slot, &share) in (start..).zip(&shares[start..start + cols.len()]) {
+            let is_whole = share == 0.0 || share == 1.0;
+            if (is_whole && best_score >= params::SHARE_TIE_BREAK * share) || !relaxation.is_free(slot) {
                 continue;
             }
             let doubt_around: f32 = frame.sides(slot).into_iter().map(doubt).sum();
-            let score = doubt(slot) * (1.0 + doubt_around) + params::SHARE_TIE_BREAK * shares[slot];
+            let score = doubt(slot) * (1.0 + doubt_around) + params::SHARE_TIE_BREAK * share;
             if best.is_none() || score > best_score {
                 best = Some(slot);
                 best_score = score;

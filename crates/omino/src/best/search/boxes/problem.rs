@@ -57,7 +57,9 @@ impl<'a> Problem<'a> {
     /// A bound below this is low enough for the gap that was asked.
     pub fn goal(&self) -> i64 {
         let cutoff = self.cutoff();
-        cutoff.saturating_add(self.model.allowed_lead(cutoff - self.incumbent.granularity, self.size))
+        // Until there is a region, the cutoff is the least integer.
+        let score = cutoff.saturating_sub(self.incumbent.granularity);
+        cutoff.saturating_add(self.model.allowed_lead(score, self.size))
     }
 
     pub fn should_stop(&self) -> bool {

@@ -102,7 +102,7 @@ impl<'a> Relaxation<'a> {
         iterate.reset(domain);
         match start {
             Some(start) => {
-                start.restore(iterate, problem.model.scaling.max_weight, problem.model.context.control.level())
+                start.restore(iterate, problem.model.scaling.max_weight, problem.model.context.control.level());
             }
             None => {
                 iterate.offset = gains.typical_threshold(problem.size);

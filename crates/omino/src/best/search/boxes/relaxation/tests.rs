@@ -171,7 +171,7 @@ fn with_barriers_the_certificate_is_above_the_lagrangian_of_every_region_that_cr
                     let sum: i64 = region.iter().map(|&place| patch.weights[slot(place)]).sum();
                     let lagrangian = sum as f64 - prices.cell * (region.len() as f64 - problem.size as f64)
                         + (prices.side - problem.edge_cost() as f64) * problem.max_perimeter as f64
-                        - prices.side * naive_perimeter(&region) as f64;
+                        - prices.side * naive_perimeter(&region);
                     assert!(bound as f64 >= (lagrangian - 1e-6).floor(), "{bound} is below {lagrangian}");
                 }
             }
