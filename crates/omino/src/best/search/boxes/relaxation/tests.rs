@@ -192,7 +192,9 @@ fn multipliers_that_are_not_finite_prove_nothing() {
 /// The shares and the flows along rows and along columns after one step, from the formulas.
 fn naive_step(relaxation: &Relaxation) -> (Array2<f32>, [Array2<f32>; 2]) {
     let Relaxation { iterate, gains, roughness, .. } = relaxation;
-    let share_step = params::SHARE_STEP / iterate.price.max(params::LEAST_SCALE_IN_ROUGHNESS * roughness);
+    let caps: Vec<f32> = iterate.lines.iter().flat_map(|lines| lines.caps[..lines.len].to_vec()).collect();
+    let mean_cap = caps.iter().sum::<f32>() / caps.len() as f32;
+    let share_step = params::SHARE_STEP / mean_cap.max(params::LEAST_SCALE_IN_ROUGHNESS * roughness);
     let sides = [iterate.frame.height(), iterate.frame.width()];
     let slot = |place: [usize; 2]| iterate.frame.slot(place).unwrap();
     let shares = Array2::from_shape_fn(sides, |(row, col)| {
