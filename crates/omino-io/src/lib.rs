@@ -36,7 +36,7 @@ pub use error::{Error, ErrorKind, Place, Result};
 pub use export::{Marking, Picture, write_geojson, write_table};
 pub use formats::{check_writable, panic_is_caught, place_of_cell, read, read_bytes, write};
 pub use fs::{Cancel, Input, Mapping, Output, check_distinct, check_folder, is_same_file, write_atomically};
-pub use geo::{Area, CellSize, Crs, Georef, Ground, Length, MapUnit};
+pub use geo::{Area, Calibration, CellSize, Crs, Georef, Ground, Length, LengthUnit, MapUnit};
 pub use hint::{Hint, Part};
 pub use note::Note;
 pub use options::{Delimiter, Nodata, ReadOptions};

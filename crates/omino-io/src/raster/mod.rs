@@ -20,7 +20,7 @@ pub use symbols::Symbols;
 
 use self::cells::{Span, with_narrowest};
 use crate::error::quoted;
-use crate::{Error, Georef, Note, Result, with_cells};
+use crate::{Calibration, Error, Georef, Note, Result, with_cells};
 
 /// A grid with all that is known about it.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,6 +36,8 @@ pub struct Raster {
     pub symbols: Option<Symbols>,
     /// Where the grid lies on a map.
     pub georef: Option<Georef>,
+    /// The size of a cell under a microscope or in a scanner.
+    pub calibration: Option<Calibration>,
     /// Whether each cell is a colour, as `0xRRGGBB`: a name, not a quantity.
     pub is_colour: bool,
     /// How the grid was stored.
@@ -53,6 +55,7 @@ impl Raster {
             missing: None,
             symbols: None,
             georef: None,
+            calibration: None,
             is_colour: false,
             form: Form::Text(TextForm::default()),
             notes: Vec::new(),
@@ -97,6 +100,7 @@ impl Raster {
             nodata: has_nodata.then_some(THRESHOLD_NODATA.into()),
             missing: self.missing.clone(),
             georef: self.georef.clone(),
+            calibration: self.calibration,
             form: self.form.clone(),
             notes: self.notes.clone(),
             ..Self::new(mask)
