@@ -16,6 +16,12 @@ pub fn axis_names(raster: &Raster) -> &'static [&'static str] {
     &AXES[AXES.len() - raster.shape().len()..]
 }
 
+/// Whether `--background` names the grid's nodata. A symbol of that spelling wins.
+pub fn is_nodata(word: Option<&str>, raster: &Raster) -> bool {
+    const WORD: &str = "nodata";
+    word == Some(WORD) && raster.symbols.as_ref().is_none_or(|symbols| symbols.code(WORD).is_none())
+}
+
 /// The value that `--background` names, or its default. Makes room for it in `raster`.
 pub fn background(word: Option<&str>, raster: &mut Raster, notes: Notes) -> Result<Value> {
     let word = match (word, &raster.symbols) {

@@ -33,6 +33,8 @@ fn word(text: &str, hint: Option<&Hint>) -> String {
         Hint::OneChannel => format!("{text} (--band N reads one channel)"),
         Hint::AlphaChannel(band) => format!("{text} (--band {band} reads it)"),
         Hint::OtherSheet => format!("{text}; --sheet picks another"),
+        Hint::Unscale => format!("{text} (--unscale applies them)"),
+        Hint::CannotUnscale => format!("--unscale cannot apply: {text}"),
 
         Hint::OtherEncoding => format!("{text}; --encoding picks another"),
         Hint::NameEncoding => format!("{text}; name its encoding with --encoding"),
@@ -49,7 +51,6 @@ fn word(text: &str, hint: Option<&Hint>) -> String {
         Hint::RowAsHeader => format!("{text}; --header yes takes it as column names"),
         Hint::ReadWithLayout => format!("{text}; read it with --header no and --delimiter"),
 
-        Hint::DeclareNodata => format!("{text} (--nodata V declares nodata)"),
         Hint::GiveNodata => format!("{text}; give --nodata V"),
         Hint::MaybeNodata(value) => format!("{text}; if it is nodata, pass --nodata={value}"),
         Hint::ReadWithNodata(value) => format!("{text}; read it with --nodata={}", value.escape_debug()),

@@ -10,12 +10,13 @@ use omino_io::{CellSize, Delimiter, Ground, Nodata, Raster, ReadOptions, parse_n
 use crate::process::MAPPING;
 use crate::running::Running;
 
-pub const GRID_HELP: &str = "Text, CSV, JSON, .xlsx, .npy, PNG, TIFF or an ESRI ASCII grid; - is standard input";
+pub const GRID_HELP: &str =
+    "Text, CSV, JSON, .xlsx, .npy, PNG, TIFF, NIfTI, or an ESRI or GRASS ASCII grid; - is standard input";
 
 #[derive(Args)]
 #[command(next_help_heading = "Reading")]
 pub struct Reading {
-    /// Cells of this value belong to no region; `none` ignores the file's own nodata value
+    /// Cells of this value belong to no region; `none` ignores the file's own nodata value and mask
     #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
     nodata: Option<Nodata>,
 
@@ -31,9 +32,17 @@ pub struct Reading {
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     band: Option<usize>,
 
-    /// The time point to read from an ImageJ hyperstack, from 1
+    /// The time point to read from a hyperstack or a NIfTI file, from 1
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     frame: Option<usize>,
+
+    /// The image to read from an OME-TIFF that holds several, from 1
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    series: Option<usize>,
+
+    /// Apply the scale and the offset that the file declares
+    #[arg(long)]
+    unscale: bool,
 
     /// The worksheet to read, by name or by number from 1 [default: the first]
     #[arg(long)]
@@ -61,9 +70,9 @@ pub struct Reading {
 }
 
 impl Reading {
-    /// Whether the grid is only a part of its file, or a mask of it.
+    /// Whether the grid is only a part of its file, or has other values.
     pub fn loses_cells(&self) -> bool {
-        self.above.or(self.below).is_some() || self.band.or(self.frame).is_some()
+        self.above.or(self.below).is_some() || self.band.or(self.frame).or(self.series).is_some() || self.unscale
     }
 
     pub fn ground<'a>(&self, raster: &'a Raster) -> Ground<'a> {
@@ -79,6 +88,8 @@ impl Reading {
             decimal_comma: self.decimal.as_ref().map(|mark| mark == "comma"),
             band: self.band,
             frame: self.frame,
+            series: self.series,
+            unscale: self.unscale,
             sheet: self.sheet.clone(),
             encoding: self.encoding.clone(),
             threads: running.threads(),

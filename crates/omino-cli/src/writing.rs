@@ -16,7 +16,7 @@ use crate::reading::Reading;
 #[derive(Args)]
 #[command(next_help_heading = "Writing")]
 pub struct Writing {
-    /// Write the result grid as .tif, .asc, .npy, .png, .csv, .tsv, .txt or .json; may be repeated
+    /// Write the result grid as .tif, .asc, .nii, .npy, .png, .csv, .tsv, .txt or .json; may be repeated
     #[arg(short, long, value_name = "FILE", value_parser = grid_path)]
     pub output: Vec<PathBuf>,
 
@@ -42,7 +42,7 @@ pub struct RegionWriting {
     table: Option<PathBuf>,
 }
 
-const REGIONS_HELP: &str = "Write the regions as .geojson outlines, or numbered in a grid: .tif, .asc, .npy, .png, .csv, \
+const REGIONS_HELP: &str = "Write the regions as .geojson outlines, or numbered in a grid: .tif, .asc, .nii, .npy, .png, .csv, \
                             .tsv, .txt or .json; may be repeated";
 
 // Names are checked with the other flags, so that no long search ends at a misspelt one.
@@ -102,11 +102,10 @@ fn refuse_input_as_output<'a>(input: &Path, mut outputs: impl Iterator<Item = &'
     Ok(())
 }
 
-/// Ids on the map of `source`, with 0 as nodata.
+/// Ids in the place of `source`, with 0 as nodata.
 pub fn id_raster(ids: impl Into<Cells>, source: &Raster) -> Raster {
-    let mut raster = Raster::new(ids);
+    let mut raster = source.with_other_values(ids);
     raster.nodata = Some(0.into());
-    raster.georef = source.georef.clone();
     raster
 }
 

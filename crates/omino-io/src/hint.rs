@@ -18,6 +18,10 @@ pub enum Hint {
     AlphaChannel(usize),
     /// `sheet` reads another sheet.
     OtherSheet,
+    /// `unscale` applies the scale and the offset.
+    Unscale,
+    /// `unscale` was set, and cannot apply.
+    CannotUnscale,
 
     /// `encoding` overrules the guess.
     OtherEncoding,
@@ -47,8 +51,6 @@ pub enum Hint {
     /// The written text reads back only with `header` off and a `delimiter`.
     ReadWithLayout,
 
-    /// `nodata` can stand in for a mask that was not used.
-    DeclareNodata,
     /// `nodata` must give a value.
     GiveNodata,
     /// This value may be meant as `nodata`.
@@ -72,6 +74,8 @@ pub enum Part {
     Band,
     /// A time point, or a page of a stack.
     Frame,
+    /// One of several images, each with its own axes.
+    Series,
 }
 
 impl Part {
@@ -80,6 +84,13 @@ impl Part {
         match self {
             Self::Band => "band",
             Self::Frame => "frame",
+            Self::Series => "series",
         }
+    }
+
+    /// `1 band`, `2 bands`.
+    pub(crate) fn counted(self, count: usize) -> String {
+        let ending = if count == 1 || self == Self::Series { "" } else { "s" };
+        format!("{count} {}{ending}", self.name())
     }
 }

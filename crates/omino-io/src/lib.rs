@@ -40,4 +40,4 @@ pub use geo::{Area, Calibration, CellSize, Crs, Georef, Ground, Length, LengthUn
 pub use hint::{Hint, Part};
 pub use note::Note;
 pub use options::{Delimiter, Nodata, ReadOptions};
-pub use raster::{Cells, Form, NestedForm, Raster, Symbols, TextForm, parse_number};
+pub use raster::{Cells, Form, Metadata, NestedForm, Raster, Scaling, Symbols, TextForm, parse_number};

@@ -22,6 +22,10 @@ pub struct ReadOptions {
     pub band: Option<usize>,
     /// Which time point of a hyperstack, or which page of a stack, from 1.
     pub frame: Option<usize>,
+    /// Which image of a file that holds several, as OME-TIFF can, from 1.
+    pub series: Option<usize>,
+    /// Whether to apply the scale and the offset that the file declares.
+    pub unscale: bool,
     /// Which sheet of a workbook.
     pub sheet: Option<String>,
     /// How text is encoded.
@@ -64,7 +68,7 @@ pub enum Nodata {
     /// The one that the file declares, if any.
     #[default]
     FromFile,
-    /// None, whatever the file declares.
+    /// None, whatever value or mask the file declares.
     None,
     /// This number or symbol.
     Word(String),

@@ -8,7 +8,7 @@ use omino::unstable::Outline;
 use omino::{LabelOptions, Labels};
 use omino_io::{Marking, Picture, Raster};
 
-use crate::background::{Wrapping, background};
+use crate::background::{Wrapping, background, is_nodata};
 use crate::draw::Drawing;
 use crate::output::print;
 use crate::reading::{GRID_HELP, Reading};
@@ -97,6 +97,7 @@ impl Label {
     fn options(&self, raster: &mut Raster) -> Result<LabelOptions> {
         let mut options = match self.background.as_deref() {
             Some("none") => LabelOptions::new().no_background(),
+            word if is_nodata(word, raster) => LabelOptions::new().no_background(),
             word => LabelOptions::new().background(background(word, raster, self.running.notes())?),
         };
         if let Some(size) = self.min_size {

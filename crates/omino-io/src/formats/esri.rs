@@ -1,15 +1,12 @@
 //! ESRI ASCII grids: keys and values in any order and case, then the cells, which may wrap over lines.
 
-use std::path::Path;
-
 use ndarray::ArrayD;
 use omino::{Cell, Value};
 
-use super::common::{Target, nodata};
+use super::common::{Target, declared, nodata};
 use super::text::words::is_missing;
 use super::text::{self, Notation, Rows, cells, fields, lines};
 use crate::error::quoted;
-use crate::raster::number::number;
 use crate::{
     Cells, Crs, Delimiter, Error, Form, Georef, Hint, Nodata, Note, Raster, ReadOptions, Result, TextForm, with_cells,
     write_atomically,
@@ -54,7 +51,8 @@ impl<'a> Header<'a> {
             let word = words.next().unwrap_or(&line[line.len()..]);
             // ArcGIS writes the decimal mark of its locale, and GRASS writes `null`.
             let null = || (name == "nodata_value" && word == b"null").then_some(Value::Float(f64::NAN));
-            let value = number(word).or_else(|| Notation::Comma.parse(word)).or_else(null);
+            let value = declared::parse(&String::from_utf8_lossy(word));
+            let value = value.or_else(|| Notation::Comma.parse(word)).or_else(null);
             let is_alone = words.next().is_none();
             let Some(value) = value.filter(|_| is_alone) else {
                 return Err(Error::within(text, word, format!("{name} takes one number")));
@@ -115,13 +113,8 @@ pub fn read(text: &[u8], options: &ReadOptions) -> Result<Raster> {
         return Err(Error::within(text, text, "the header puts an edge of the grid beyond the range of float64"));
     }
 
-    let rows = Rows { lines: body, width, delimiter: Delimiter::Space };
-    let integers = if body.len() == height { rows.read(options.threads) } else { None };
-    let mut raster = match integers {
-        Some(cells) => Raster::new(cells),
-        None => read_wrapped(text, body, [height, width], notation(&header, body, options))?,
-    };
-    let nodata = header.get("nodata_value").map(|nodata| nodata_as_written(&raster.cells, nodata));
+    let mut raster = read_cells(text, body, [height, width], notation(&header, body, options), b"", options)?;
+    let nodata = header.get("nodata_value");
     if nodata.is_none() && options.nodata == Nodata::FromFile && holds(&raster.cells, DEFAULT_NODATA.into()) {
         let text = format!("the header has no NODATA_value, so {DEFAULT_NODATA} is a value");
         raster.notes.push(Note::hinted(text, Hint::MaybeNodata(DEFAULT_NODATA.to_string())));
@@ -145,24 +138,23 @@ fn holds(cells: &Cells, value: Value) -> bool {
     with_cells!(cells, array => holds(array, value))
 }
 
-/// A grid that was `float32` may spell its nodata value with more or fewer digits in the cells than in the header.
-fn nodata_as_written(cells: &Cells, nodata: Value) -> Value {
-    let single = nodata.to_f64() as f32;
-    match cells {
-        Cells::F64(floats) if single.is_normal() && !holds(cells, nodata) => {
-            floats.iter().find(|&&cell| cell as f32 == single).map_or(nodata, |&cell| cell.into())
-        }
-        _ => nodata,
-    }
-}
-
-fn read_wrapped(
+/// The numbers in the lines of `body`, however they wrap. The word `null` is a missing cell.
+pub fn read_cells<'a>(
     text: &[u8],
-    body: &[&[u8]],
+    body: &[&'a [u8]],
     [height, width]: [usize; 2],
     notation: Option<Notation>,
+    null: &[u8],
+    options: &ReadOptions,
 ) -> Result<Raster> {
-    let words = body.iter().flat_map(|line| fields(line, Delimiter::Space));
+    let rows = Rows { lines: body, width, delimiter: Delimiter::Space };
+    if body.len() == height
+        && let Some(cells) = rows.read(options.threads)
+    {
+        return Ok(Raster::new(cells));
+    }
+    let blanked = |word: &'a [u8]| if word == null { &word[..0] } else { word };
+    let words = body.iter().flat_map(|line| fields(line, Delimiter::Space)).map(blanked);
     let count = words.clone().count();
     let stated = height.saturating_mul(width);
     if count == stated {
@@ -181,11 +173,14 @@ pub fn write(raster: &Raster, target: &mut Target<'_>) -> Result<()> {
     let (cells, nodata) = nodata::filled(raster, &mut target.notes)?;
     let georef = raster.georef.clone().filter(Georef::is_north_up);
     if georef != raster.georef {
-        target.notes.push("the format cannot place a turned or flipped grid on the map (.tif can)".into());
+        target.lose("the format cannot place a turned or flipped grid on the map (.tif can)")?;
     }
-    let raster = Raster { nodata, georef, ..Raster::new(cells.into_owned()) };
-    target.save_text(&print(&raster))?;
-    write_crs(&raster, target)
+    let crs = georef.as_ref().and_then(|georef| georef.crs.clone());
+    if let Some(crs) = crs.as_ref().filter(|crs| crs.wkt().is_none()) {
+        target.lose(format!("the format does not keep the CRS, {crs} (.tif does)"))?;
+    }
+    target.save_text(&print(&Raster { nodata, georef, ..Raster::new(cells.into_owned()) }))?;
+    write_prj(crs.as_ref(), target)
 }
 
 pub fn print(raster: &Raster) -> String {
@@ -202,29 +197,14 @@ pub fn print(raster: &Raster) -> String {
     text + &text::print(raster, &TextForm::default())
 }
 
-/// Takes the reference system from the `.prj` file beside the grid at `path`, if there is one.
-pub fn read_crs(path: &Path, raster: &mut Raster) {
-    let Some(georef) = &mut raster.georef else { return };
-    let read = |extension| std::fs::read(path.with_extension(extension));
-    let Ok(content) = read("prj").or_else(|_| read("PRJ")) else { return };
-    georef.crs = Crs::from_wkt(&String::from_utf8_lossy(&content));
-    if georef.crs.is_none() {
-        raster.notes.push("ignored the .prj file, which is not well-known text".into());
-    }
-}
-
 /// Puts the reference system in a `.prj` file beside the grid, if its well-known text is at hand.
-fn write_crs(raster: &Raster, target: &mut Target<'_>) -> Result<()> {
-    let crs = raster.georef.as_ref().and_then(|georef| georef.crs.as_ref());
+fn write_prj(crs: Option<&Crs>, target: &mut Target<'_>) -> Result<()> {
     let sidecar = target.sidecar("prj");
     if let Some(wkt) = crs.and_then(Crs::wkt) {
         return write_atomically(sidecar, |out| out.write_all(wkt.as_bytes()));
     }
-    let has_old_sidecar = sidecar.path.exists();
-    if let Some(crs) = crs {
-        target.notes.push(format!("the format does not keep the CRS, {crs} (.tif does)").into());
-    }
-    if has_old_sidecar {
+    // It may belong to a shapefile of the same name.
+    if sidecar.path.exists() {
         target.notes.push("the .prj file beside it is older, and may name another CRS".into());
     }
     Ok(())

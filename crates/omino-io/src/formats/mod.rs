@@ -1,17 +1,21 @@
 //! File formats. A new one is a module here, with one way in and one way out, and a row in `registry`.
 //!
-//! - `text`, `json`, `esri`, `npy`, `png`, `tiff` and `xlsx`: the formats
+//! - `text`, `json`, `esri`, `grass`, `npy`, `nifti`, `png`, `tiff` and `xlsx`: the formats
 //! - `common`: what several of them need
+//! - `sidecars`: the files that GDAL keeps beside an image
 //! - `registry`: the list of them all, which `read` and `write` consult
 //! - `unsupported`: the formats that are refused by name
 
 mod common;
 mod esri;
+mod grass;
 mod json;
+mod nifti;
 mod npy;
 mod png;
 mod read;
 mod registry;
+mod sidecars;
 mod text;
 mod tiff;
 mod unsupported;

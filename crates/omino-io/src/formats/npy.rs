@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use super::common::{Target, nodata};
 use crate::error::{by, quoted};
 use crate::fs::Source;
-use crate::raster::dtype::{Dtype, Kind, bytes_of, copy_strided, to_native};
+use crate::raster::dtype::{Dtype, Kind, bytes_of, to_native, transpose};
 use crate::{Cells, Error, Form, Raster, ReadOptions, Result};
 
 const MAGIC: &[u8] = b"\x93NUMPY";
@@ -96,23 +96,9 @@ pub fn read(source: Source<'_>, options: &ReadOptions) -> Result<Raster> {
     let mut raster = Raster { form: Form::Binary("NumPy .npy"), ..Raster::new(cells) };
     if !rest.is_empty() {
         raster.notes.push("more follows the first array, and was ignored".into());
+        raster.metadata.leave_out("what follows its first array");
     }
     Ok(raster)
-}
-
-/// From column-major to row-major order, a few columns at a time so that the source stays in the cache.
-fn transpose(from: &[u8], shape: &[usize], width: usize, to: &mut [u8]) {
-    const COLUMNS: usize = 64;
-    let slices = if shape.len() == 3 { shape[0] } else { 1 };
-    let rows = shape[shape.len() - 2];
-    let cols = shape[shape.len() - 1];
-    for first in (0..cols).step_by(COLUMNS) {
-        for (row, slice) in (0..rows).flat_map(|row| (0..slices).map(move |slice| (row, slice))) {
-            let source = &from[((first * rows + row) * slices + slice) * width..];
-            let target = &mut to[((slice * rows + row) * cols + first) * width..][..COLUMNS.min(cols - first) * width];
-            copy_strided(source, rows * slices, target, 1, width);
-        }
-    }
 }
 
 pub fn write(raster: &Raster, target: &mut Target<'_>) -> Result<()> {

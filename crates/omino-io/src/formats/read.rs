@@ -2,11 +2,14 @@
 
 use std::path::Path;
 
-use super::common::channels;
+use super::common::{channels, declared};
 use super::registry::{self, FORMATS, Format, Reader};
-use super::{json, text, unsupported};
+use super::sidecars::{Sidecars, read_prj};
+use super::unsupported::{self, Unsupported};
+use super::{json, text, tiff};
+use crate::error::by;
 use crate::fs::Source;
-use crate::{Error, Form, Input, Nodata, Part, Place, Raster, ReadOptions, Result};
+use crate::{Error, Form, Hint, Input, Mapping, Nodata, Note, Part, Place, Raster, ReadOptions, Result, Scaling};
 
 /// Reads the file at `path`, or standard input if that is `-`. Errors name the file.
 ///
@@ -14,19 +17,16 @@ use crate::{Error, Form, Input, Nodata, Part, Place, Raster, ReadOptions, Result
 pub fn read(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Raster> {
     let path = path.as_ref();
     let input = Input::open_for(path, options.mapping, is_read_in_parts)?;
-    let (format, mut raster) = read_source(input.source(), options).map_err(|error| error.in_file(path))?;
-    if let Some(read_sidecars) = format.read_sidecars
-        && path != "-"
-    {
-        read_sidecars(path, &mut raster);
-    }
-    Ok(raster)
+    let file = Some(path).filter(|&path| path != "-");
+    // An error may already name a sidecar.
+    let named = |error: Error| if error.file.is_some() { error } else { error.in_file(path) };
+    let raster = read_source(input.source(), file, options).map_err(named)?;
+    Ok(Raster { origin: file.and_then(|path| std::path::absolute(path).ok()), ..raster })
 }
 
 /// Reads the content of a file.
 pub fn read_bytes(bytes: &[u8], options: &ReadOptions) -> Result<Raster> {
-    let (_, raster) = read_source(bytes.into(), options)?;
-    Ok(raster)
+    read_source(bytes.into(), None, options)
 }
 
 /// Where a cell, counted in row-major order, stands in the text or nested lists that `raster` was read from.
@@ -44,37 +44,97 @@ pub fn place_of_cell(bytes: &[u8], raster: &Raster, index: usize) -> Option<Plac
 type Recognised = (&'static Format, Raster);
 
 fn is_read_in_parts(magic: &[u8]) -> bool {
-    FORMATS.iter().any(|format| matches!(format.reader, Reader::InParts(_)) && (format.recognises)(magic))
+    let is_in_parts = |format: &Format| matches!(format.reader, Reader::InParts(_) | Reader::Image(_));
+    FORMATS.iter().any(|format| is_in_parts(format) && (format.recognises)(magic))
 }
 
-fn read_source(source: Source<'_>, options: &ReadOptions) -> Result<Recognised> {
-    let (format, mut raster) = read_by_content(source, options)?;
-    for (part, given) in [(Part::Frame, options.frame), (Part::Band, options.band)] {
+fn read_source(source: Source<'_>, file: Option<&Path>, options: &ReadOptions) -> Result<Raster> {
+    let (format, mut raster) = read_by_content(source, file, options)?;
+    for (part, given) in [(Part::Series, options.series), (Part::Frame, options.frame), (Part::Band, options.band)] {
         if !format.parts.contains(&part) {
             channels::picked(part, given, 1)?;
         }
     }
     match &options.nodata {
-        Nodata::FromFile => {}
-        Nodata::None => raster.nodata = None,
+        Nodata::FromFile => declared::settle(&mut raster),
+        Nodata::None => {
+            raster.nodata = None;
+            if std::mem::take(&mut raster.metadata.has_mask_band) {
+                raster.missing = None;
+                raster.metadata.leave_out("its mask");
+            }
+        }
         Nodata::Word(word) => raster.nodata = raster.value_of(word)?,
     }
-    Ok((format, raster))
+    scale(&mut raster, format, options)?;
+    Ok(raster)
 }
 
-fn read_by_content(source: Source<'_>, options: &ReadOptions) -> Result<Recognised> {
+fn scale(raster: &mut Raster, format: &Format, options: &ReadOptions) -> Result<()> {
+    match (raster.metadata.scaling, options.unscale) {
+        (Some(_), true) => raster.unscale(options)?,
+        (Some(Scaling { scale, offset }), false) => {
+            let text =
+                format!("the file declares a scale of {scale} and an offset of {offset}; the values are as stored");
+            raster.notes.push(Note::hinted(text, Hint::Unscale));
+        }
+        (None, true) if format.has_scale => raster.notes.push("the file declares no scale or offset to apply".into()),
+        (None, true) => {
+            let cause = format!("the format, {}, has no scale or offset", raster.form.name());
+            return Err(Error::invalid_option(cause).hinted(Hint::CannotUnscale));
+        }
+        (None, false) => {}
+    }
+    Ok(())
+}
+
+fn read_by_content(source: Source<'_>, file: Option<&Path>, options: &ReadOptions) -> Result<Recognised> {
     let bytes = source.bytes;
+    let sidecars = || file.map_or_else(|| Ok(Sidecars::default()), Sidecars::beside);
     for format in FORMATS.iter().rev() {
         match format.reader {
             Reader::Binary(read) if (format.recognises)(bytes) => return Ok((format, read(bytes, options)?)),
             Reader::InParts(read) if (format.recognises)(bytes) => return Ok((format, read(source, options)?)),
+            Reader::Image(read) if (format.recognises)(bytes) => {
+                let sidecars = sidecars()?;
+                let raster = read(source, &sidecars, options)?;
+                return Ok((format, with_sidecars(raster, sidecars, options)?));
+            }
             _ => {}
         }
     }
-    if let Some(name) = unsupported::name(bytes) {
-        return Err(Error::unsupported(format!("this is {name}; omino reads {}", registry::names())));
+    if let Some(format) = unsupported::by_signature(bytes) {
+        return Err(refusal(&format));
     }
-    read_text(bytes, options)
+    let (format, mut raster) = read_text(bytes, options)?;
+    if let Some(path) = file.filter(|_| format.has_sidecars) {
+        read_prj(path, &mut raster)?;
+        raster = with_sidecars(raster, sidecars()?, options)?;
+    }
+    Ok((format, raster))
+}
+
+fn with_sidecars(mut raster: Raster, sidecars: Sidecars, options: &ReadOptions) -> Result<Raster> {
+    let band = options.band.unwrap_or(1);
+    if let Some(path) = sidecars.mask_file() {
+        let input = Input::open(&path, Mapping::NEVER)?;
+        let hidden =
+            tiff::read_mask(input.source(), band.saturating_sub(1), options).map_err(|error| error.in_file(&path))?;
+        if hidden.shape() != raster.shape() {
+            let cause = format!("the mask has {} cells, but the grid has {}", by(hidden.shape()), by(raster.shape()));
+            return Err(Error::malformed(cause).in_file(&path));
+        }
+        raster.hide(hidden);
+    }
+    sidecars.apply(&mut raster, band)?;
+    Ok(raster)
+}
+
+fn refusal(Unsupported { name, command }: &Unsupported) -> Error {
+    Error::unsupported(match command {
+        Some(command) => format!("this is {name}; omino does not read that, so convert it with: {command}"),
+        None => format!("this is {name}; omino reads {}", registry::names()),
+    })
 }
 
 fn read_text(bytes: &[u8], options: &ReadOptions) -> Result<Recognised> {
@@ -98,6 +158,9 @@ fn read_text(bytes: &[u8], options: &ReadOptions) -> Result<Recognised> {
 }
 
 fn parse_text(text: &[u8], options: &ReadOptions) -> Result<Recognised> {
+    if let Some(format) = unsupported::by_text(text) {
+        return Err(refusal(&format));
+    }
     if !text.trim_ascii().is_empty() {
         for format in FORMATS.iter().rev() {
             if let Reader::Text(read) = format.reader

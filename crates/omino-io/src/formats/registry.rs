@@ -1,9 +1,8 @@
 //! The one list of formats. Recognition, reading, writing and the lists in messages all follow it.
 
-use std::path::Path;
-
 use super::common::Target;
-use super::{esri, json, npy, png, text, tiff, xlsx};
+use super::sidecars::Sidecars;
+use super::{esri, grass, json, nifti, npy, png, text, tiff, xlsx};
 use crate::fs::Source;
 use crate::{Part, Raster, ReadOptions, Result};
 
@@ -16,8 +15,10 @@ pub struct Format {
     pub reader: Reader,
     /// The parts that its reader lets the options pick among.
     pub parts: &'static [Part],
-    /// Adds what the files beside the one at a path say about its grid.
-    pub read_sidecars: Option<fn(&Path, &mut Raster)>,
+    /// Whether GDAL reads it, and so may keep files beside it that say more about its grid.
+    pub has_sidecars: bool,
+    /// Whether a scale can be declared, in it or beside it.
+    pub has_scale: bool,
     pub writer: Option<Writer>,
 }
 
@@ -28,6 +29,8 @@ pub enum Reader {
     Binary(fn(&[u8], &ReadOptions) -> Result<Raster>),
     /// Takes the file's bytes and gives back each part when done with it, since they may be as many as the grid's.
     InParts(fn(Source<'_>, &ReadOptions) -> Result<Raster>),
+    /// The same, where what alpha means depends on whether the files beside it put the image on a map.
+    Image(fn(Source<'_>, &Sidecars, &ReadOptions) -> Result<Raster>),
 }
 
 pub struct Writer {
@@ -43,6 +46,14 @@ pub enum Feature {
     Volumes,
     Symbols,
     Georeferencing,
+    Palette,
+    Scaling,
+    Calibration,
+    /// A first axis of time or of channels.
+    Axes,
+    Orientation,
+    /// GDAL's metadata items.
+    Items,
 }
 
 /// In the order that messages list them. Recognition runs from the last to the first, which takes any text.
@@ -52,7 +63,8 @@ pub static FORMATS: &[Format] = &[
         recognises: |_| true,
         reader: Reader::Text(text::read),
         parts: &[],
-        read_sidecars: None,
+        has_sidecars: false,
+        has_scale: false,
         writer: Some(Writer { extensions: &["txt", "csv", "tsv"], holds: &[Feature::Symbols], write: text::write }),
     },
     Format {
@@ -60,7 +72,8 @@ pub static FORMATS: &[Format] = &[
         recognises: json::recognises,
         reader: Reader::Text(json::read),
         parts: &[],
-        read_sidecars: None,
+        has_sidecars: false,
+        has_scale: false,
         writer: Some(Writer {
             extensions: &["json"],
             holds: &[Feature::Volumes, Feature::Symbols],
@@ -72,34 +85,68 @@ pub static FORMATS: &[Format] = &[
         recognises: esri::recognises,
         reader: Reader::Text(esri::read),
         parts: &[],
-        read_sidecars: Some(esri::read_crs),
+        has_sidecars: true,
+        has_scale: true,
         writer: Some(Writer { extensions: &["asc"], holds: &[Feature::Georeferencing], write: esri::write }),
+    },
+    Format {
+        name: "GRASS ASCII",
+        recognises: grass::recognises,
+        reader: Reader::Text(grass::read),
+        parts: &[],
+        has_sidecars: true,
+        has_scale: true,
+        writer: None,
+    },
+    Format {
+        name: "NIfTI",
+        recognises: nifti::recognises,
+        reader: Reader::Binary(nifti::read),
+        parts: &[Part::Band, Part::Frame],
+        has_sidecars: false,
+        has_scale: true,
+        writer: Some(Writer {
+            extensions: &["nii", "nii.gz"],
+            holds: &[Feature::Volumes, Feature::Scaling, Feature::Calibration, Feature::Orientation],
+            write: nifti::write,
+        }),
     },
     Format {
         name: ".npy",
         recognises: npy::recognises,
         reader: Reader::InParts(npy::read),
         parts: &[],
-        read_sidecars: None,
+        has_sidecars: false,
+        has_scale: false,
         writer: Some(Writer { extensions: &["npy"], holds: &[Feature::Volumes], write: npy::write }),
     },
     Format {
         name: "PNG",
         recognises: png::recognises,
-        reader: Reader::Binary(png::read),
+        reader: Reader::Image(png::read),
         parts: &[Part::Band],
-        read_sidecars: None,
-        writer: Some(Writer { extensions: &["png"], holds: &[], write: png::write }),
+        has_sidecars: true,
+        has_scale: true,
+        writer: Some(Writer { extensions: &["png"], holds: &[Feature::Palette], write: png::write }),
     },
     Format {
         name: "TIFF",
         recognises: tiff::recognises,
-        reader: Reader::InParts(tiff::read),
-        parts: &[Part::Band, Part::Frame],
-        read_sidecars: None,
+        reader: Reader::Image(tiff::read),
+        parts: &[Part::Band, Part::Frame, Part::Series],
+        has_sidecars: true,
+        has_scale: true,
         writer: Some(Writer {
             extensions: &["tif", "tiff"],
-            holds: &[Feature::Volumes, Feature::Georeferencing],
+            holds: &[
+                Feature::Volumes,
+                Feature::Georeferencing,
+                Feature::Palette,
+                Feature::Scaling,
+                Feature::Calibration,
+                Feature::Axes,
+                Feature::Items,
+            ],
             write: tiff::write,
         }),
     },
@@ -108,7 +155,8 @@ pub static FORMATS: &[Format] = &[
         recognises: xlsx::recognises,
         reader: Reader::Binary(xlsx::read),
         parts: &[],
-        read_sidecars: None,
+        has_sidecars: false,
+        has_scale: false,
         writer: None,
     },
 ];
@@ -120,8 +168,8 @@ pub fn names() -> String {
     format!("{} and {last}", others.join(", "))
 }
 
-/// Each extension that can be written, with its writer.
-pub fn writers() -> impl Iterator<Item = (&'static str, &'static Writer)> {
-    let writers = FORMATS.iter().filter_map(|format| format.writer.as_ref());
-    writers.flat_map(|writer| writer.extensions.iter().map(move |&extension| (extension, writer)))
+/// Each extension that can be written, with its format and its writer.
+pub fn writers() -> impl Iterator<Item = (&'static str, &'static Format, &'static Writer)> {
+    let writers = FORMATS.iter().filter_map(|format| Some((format, format.writer.as_ref()?)));
+    writers.flat_map(|(format, writer)| writer.extensions.iter().map(move |&extension| (extension, format, writer)))
 }

@@ -152,6 +152,21 @@ pub fn copy_strided(from: &[u8], from_step: usize, to: &mut [u8], to_step: usize
     }
 }
 
+/// From column-major to row-major order, a few columns at a time so that the source stays in the cache.
+pub fn transpose(from: &[u8], shape: &[usize], width: usize, to: &mut [u8]) {
+    const COLUMNS: usize = 64;
+    let slices = if shape.len() == 3 { shape[0] } else { 1 };
+    let rows = shape[shape.len() - 2];
+    let cols = shape[shape.len() - 1];
+    for first in (0..cols).step_by(COLUMNS) {
+        for (row, slice) in (0..rows).flat_map(|row| (0..slices).map(move |slice| (row, slice))) {
+            let source = &from[((first * rows + row) * slices + slice) * width..];
+            let target = &mut to[((slice * rows + row) * cols + first) * width..][..COLUMNS.min(cols - first) * width];
+            copy_strided(source, rows * slices, target, 1, width);
+        }
+    }
+}
+
 /// Spreads numbers of `bits` bits, packed from the high end of each byte, over cells.
 pub fn unpack(packed: &[u8], bits: usize, dtype: Dtype, cells: &mut [u8]) {
     let mut bytes = packed.iter();

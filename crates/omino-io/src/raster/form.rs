@@ -12,6 +12,8 @@ pub enum Form {
     Nested(NestedForm),
     /// An ESRI ASCII grid.
     Esri,
+    /// A GRASS ASCII grid.
+    Grass,
     /// A format that is not text, by its name, such as `TIFF`.
     Binary(&'static str),
 }
@@ -23,6 +25,7 @@ impl Form {
             Self::Text(_) => "text",
             Self::Nested(_) => "nested lists",
             Self::Esri => "ESRI ASCII grid",
+            Self::Grass => "GRASS ASCII grid",
             Self::Binary(name) => name,
         }
     }

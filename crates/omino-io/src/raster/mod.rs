@@ -2,25 +2,29 @@
 //!
 //! - `cells`: an array whose type is known at run time; `dtype`: the same as plain bytes
 //! - `symbols`: the legend of a grid of symbols; `number`: a number from its text
-//! - `form`: how the grid was stored
+//! - `form`: how the grid was stored; `metadata`: what else gives its values their meaning
 
 pub(crate) mod cells;
 pub(crate) mod dtype;
 mod form;
+pub(crate) mod metadata;
 pub(crate) mod number;
 mod symbols;
 
+use std::path::PathBuf;
+
 pub use cells::Cells;
 pub use form::{Form, NestedForm, TextForm};
+pub use metadata::{Metadata, Scaling};
 use ndarray::ArrayD;
 pub use number::parse_number;
 use omino::unstable::{THRESHOLD_NODATA, threshold};
-use omino::{Grid, Value};
+use omino::{Grid, Holes, Value};
 pub use symbols::Symbols;
 
 use self::cells::{Span, with_narrowest};
 use crate::error::quoted;
-use crate::{Calibration, Error, Georef, Note, Result, with_cells};
+use crate::{Calibration, Error, Georef, Note, ReadOptions, Result, with_cells};
 
 /// A grid with all that is known about it.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,7 +34,7 @@ pub struct Raster {
     pub cells: Cells,
     /// Cells of this value are nodata.
     pub nodata: Option<Value>,
-    /// True at empty and `NA` cells, if there are any. They are nodata, and `cells` holds 0 there.
+    /// True at the cells that are empty, `NA` or hidden by a mask, if there are any. They are nodata whatever they hold.
     pub missing: Option<ArrayD<bool>>,
     /// The legend, if the cells are symbols.
     pub symbols: Option<Symbols>,
@@ -40,6 +44,10 @@ pub struct Raster {
     pub calibration: Option<Calibration>,
     /// Whether each cell is a colour, as `0xRRGGBB`: a name, not a quantity.
     pub is_colour: bool,
+    /// What else the file says, for writing to carry over.
+    pub metadata: Metadata,
+    /// The file that it was read from. Writing over that is refused if anything would be lost.
+    pub origin: Option<PathBuf>,
     /// How the grid was stored.
     pub form: Form,
     /// Each guess made in reading, with the setting that picks otherwise.
@@ -57,8 +65,20 @@ impl Raster {
             georef: None,
             calibration: None,
             is_colour: false,
+            metadata: Metadata::default(),
+            origin: None,
             form: Form::Text(TextForm::default()),
             notes: Vec::new(),
+        }
+    }
+
+    /// Other values in the same place: on this grid's map, or under its microscope.
+    pub fn with_other_values(&self, cells: impl Into<Cells>) -> Self {
+        Self {
+            georef: self.georef.clone(),
+            calibration: self.calibration,
+            metadata: self.metadata.of_place(),
+            ..Self::new(cells)
         }
     }
 
@@ -99,12 +119,49 @@ impl Raster {
         Ok(Self {
             nodata: has_nodata.then_some(THRESHOLD_NODATA.into()),
             missing: self.missing.clone(),
-            georef: self.georef.clone(),
-            calibration: self.calibration,
             form: self.form.clone(),
             notes: self.notes.clone(),
-            ..Self::new(mask)
+            ..self.with_other_values(mask)
         })
+    }
+
+    /// Makes cells nodata where `hidden` is true, and leaves their values as they are.
+    pub(crate) fn hide(&mut self, hidden: ArrayD<bool>) {
+        if !hidden.iter().any(|&is_hidden| is_hidden) {
+            return;
+        }
+        self.metadata.has_mask_band = true;
+        match &mut self.missing {
+            Some(missing) => *missing |= &hidden,
+            None => self.missing = Some(hidden),
+        }
+    }
+
+    /// Fills the holes that [`omino::fill`] found in this grid. A void that gets a value is no longer missing.
+    pub fn fill(&mut self, holes: &Holes) -> Result<()> {
+        with_cells!(&mut self.cells, array => holes.paint(array))?;
+        if let Some(missing) = &mut self.missing {
+            missing.zip_mut_with(&holes.mask()?, |is_missing, &is_filled| *is_missing &= !is_filled);
+        }
+        Ok(())
+    }
+
+    /// Makes the cells `float64`, with the scale and the offset applied. Nodata becomes NaN.
+    pub(crate) fn unscale(&mut self, options: &ReadOptions) -> Result<()> {
+        let Some(Scaling { scale, offset }) = self.metadata.scaling else { return Ok(()) };
+        options.check_size(self.shape(), size_of::<f64>())?;
+        let nodata = self.stored_nodata();
+        let mut unscaled = omino_machine::zeroed_array::<f64>(self.shape())?;
+        with_cells!(&self.cells, array => unscaled.zip_mut_with(array, |cell, &stored| {
+            let stored = Value::from(stored);
+            *cell = if Some(stored) == nodata { f64::NAN } else { stored.to_f64() * scale + offset };
+        }));
+        self.cells = unscaled.into();
+        self.nodata = nodata.map(|_| f64::NAN.into());
+        self.metadata.scaling = None;
+        self.metadata.palette = None;
+        self.metadata.annotations.class_names.clear();
+        Ok(())
     }
 
     /// The value that a user's word stands for: a number, or the code of a symbol.

@@ -11,6 +11,7 @@ use crate::{Cell, Connectivity, Control, Grid, Result, Value};
 #[derive(Clone, Debug)]
 pub struct FillOptions {
     pub(super) background: Value,
+    pub(super) voids: bool,
     pub(crate) value: Option<Value>,
     pub(super) max_size: Option<u64>,
     pub(super) per_slice: bool,
@@ -23,6 +24,7 @@ impl Default for FillOptions {
     fn default() -> Self {
         Self {
             background: Value::Int(0),
+            voids: false,
             value: None,
             max_size: None,
             per_slice: false,
@@ -63,6 +65,8 @@ impl FillOptions {
         per_slice: bool,
         /// The value that can be filled.
         background: impl Into<Value>,
+        /// Takes nodata as the background, in place of a value, and so fills the grid's voids.
+        voids: bool,
         /// How the background connects; through sides, by default.
         connectivity: Connectivity,
         /// Threads and memory.

@@ -16,6 +16,11 @@ pub struct Passable {
 
 impl Passable {
     pub fn new(grid: &Grid, options: &FillOptions) -> Result<Self> {
+        if options.voids {
+            let none = || Bits::new(grid.layout.rows(), grid.layout.width());
+            let cells = grid.nodata_cells(&options.control)?.map_or_else(none, Ok)?;
+            return Ok(Self { cells, nodata: None });
+        }
         let mut cells = grid.cells_equal_to(options.background, &options.control)?;
         let mut nodata = grid.nodata_cells(&options.control)?;
         if let Some(nodata) = &mut nodata {

@@ -203,8 +203,7 @@ impl Count {
         let (rows, cols) = found.counts.dim();
         // A count of 0 is a result, so nodata stays apart from it.
         let missing = Array2::from_shape_fn((rows, cols), |(row, col)| raster.get(&[row, col]).is_none());
-        let mut heat = Raster::new(found.counts.into_dyn());
-        heat.georef = raster.georef.clone();
+        let mut heat = raster.with_other_values(found.counts.into_dyn());
         if missing.iter().any(|&cell| cell) {
             heat.missing = Some(missing.into_dyn());
         }

@@ -8,10 +8,10 @@ use anyhow::{Context, Result};
 use clap::Args;
 use omino::unstable::Outline;
 use omino::{Connectivity, FillOptions, Grid, Holes, LabelOptions};
-use omino_io::{Marking, Picture, Raster, with_cells};
+use omino_io::{Marking, Picture, Raster};
 
 use self::why::{Answer, CellIndex};
-use crate::background::{Wrapping, background};
+use crate::background::{Wrapping, background, is_nodata};
 use crate::draw::Drawing;
 use crate::format::plural;
 use crate::output::{print, print_text};
@@ -30,7 +30,7 @@ Examples:
   omino fill board.json --background O --with X
   omino fill island.asc --above 60 --json";
 
-const OUTPUT_HELP: &str = "Write the filled grid as .tif, .asc, .npy, .png, .csv, .tsv, .txt or .json, or the outlines \
+const OUTPUT_HELP: &str = "Write the filled grid as .tif, .asc, .nii, .npy, .png, .csv, .tsv, .txt or .json, or the outlines \
                            of the holes as .geojson; may be repeated";
 
 #[derive(Args)]
@@ -39,7 +39,7 @@ pub struct Fill {
     #[arg(help = GRID_HELP)]
     grid: PathBuf,
 
-    /// The value that may be filled [default: 0 for numbers, . for symbols]
+    /// The value that may be filled, or `nodata` to fill voids [default: 0 for numbers, . for symbols]
     #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
     background: Option<String>,
 
@@ -125,7 +125,7 @@ impl Fill {
     }
 
     fn paint_and_save(&self, holes: &Holes, raster: &mut Raster) -> Result<()> {
-        with_cells!(&mut raster.cells, array => holes.paint(array))?;
+        raster.fill(holes)?;
         self.writing.save(raster, self.running.notes())?;
         if self.writing.wants_outlines() {
             self.save_outlines(holes, raster)?;
@@ -156,11 +156,17 @@ impl Fill {
             notes.warn_if_absent(raster, word);
         }
         let word = self.background.as_deref();
-        let mut options = FillOptions::new().background(background(word, raster, notes)?);
+        let voids = is_nodata(word, raster);
+        let mut options = FillOptions::new().voids(voids);
+        if !voids {
+            // A new symbol moves the codes after it, so both words are admitted before either code is kept.
+            background(word, raster, notes)?;
+        }
         if let Some(with) = &self.with {
-            // A new symbol moves the codes after it, so the background's is looked up again.
-            let value = raster.admit(with).context("--with")?;
-            options = options.value(value).background(background(word, raster, notes)?);
+            options = options.value(raster.admit(with).context("--with")?);
+        }
+        if !voids {
+            options = options.background(background(word, raster, notes)?);
         }
         if let Some(size) = self.max_size {
             options = options.max_size(size);

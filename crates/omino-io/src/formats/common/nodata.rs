@@ -22,7 +22,7 @@ pub fn note_undeclared(raster: &Raster, nodata: Option<Value>, notes: &mut Vec<N
 pub fn filled<'a>(raster: &'a Raster, notes: &mut Vec<Note>) -> Result<(Cow<'a, Cells>, Option<Value>)> {
     let Some(missing) = &raster.missing else { return Ok(with_room_for_nodata(raster, notes)) };
     let declared = raster.nodata.and_then(|nodata| raster.cells.stored(nodata));
-    let nodata = declared.unwrap_or_else(|| free_value(&raster.cells));
+    let nodata = declared.unwrap_or_else(|| free_value(&raster.cells, missing));
     let mut cells = if raster.cells.stored(nodata).is_some() {
         raster.cells.clone()
     } else {
@@ -31,7 +31,8 @@ pub fn filled<'a>(raster: &'a Raster, notes: &mut Vec<Note>) -> Result<(Cow<'a, 
     };
     with_cells!(&mut cells, array => fill(array, missing, nodata));
     if declared.is_none() {
-        notes.push(format!("empty cells have the nodata value {nodata}").into());
+        let kind = if raster.metadata.has_mask_band { "masked" } else { "empty" };
+        notes.push(format!("{kind} cells have the nodata value {nodata}").into());
     }
     Ok((Cow::Owned(cells), Some(nodata)))
 }
@@ -46,7 +47,7 @@ fn fill<T: Cell>(cells: &mut ArrayD<T>, missing: &ArrayD<bool>, nodata: Value) {
 }
 
 /// The cells, and their nodata value if their type can hold it.
-fn with_room_for_nodata<'a>(raster: &'a Raster, notes: &mut Vec<Note>) -> (Cow<'a, Cells>, Option<Value>) {
+pub fn with_room_for_nodata<'a>(raster: &'a Raster, notes: &mut Vec<Note>) -> (Cow<'a, Cells>, Option<Value>) {
     let unchanged = Cow::Borrowed(&raster.cells);
     let Some(nodata) = raster.nodata else { return (unchanged, None) };
     if let Some(stored) = raster.cells.stored(nodata) {
@@ -63,8 +64,8 @@ fn with_room_for_nodata<'a>(raster: &'a Raster, notes: &mut Vec<Note>) -> (Cow<'
     (unchanged, None)
 }
 
-/// A value that no cell has: NaN, an extreme of the type, or else the first beyond it.
-fn free_value(cells: &Cells) -> Value {
+/// A value that only missing cells have: NaN, an extreme of the type, or else the first beyond it.
+fn free_value(cells: &Cells, missing: &ArrayD<bool>) -> Value {
     let Dtype { kind, width } = Dtype::of(cells);
     let (least, greatest): (i128, i128) = match kind {
         Kind::Float => return Value::Float(f64::NAN),
@@ -72,7 +73,8 @@ fn free_value(cells: &Cells) -> Value {
         Kind::Unsigned => (0, (1 << (8 * width)) - 1),
         Kind::Signed => (-1 << (8 * width - 1), (1 << (8 * width - 1)) - 1),
     };
-    let is_free = |&candidate: &Value| cells.values().all(|value| value != candidate);
-    // Missing cells hold 0, so that is never free.
-    [least, greatest].map(Value::Int).into_iter().find(is_free).unwrap_or(Value::Int(greatest + 1))
+    let is_free = |candidate: Value| cells.values().zip(missing).all(|(value, &missing)| missing || value != candidate);
+    // 0 is the usual background, so it never becomes nodata.
+    let free = [least, greatest].into_iter().find(|&extreme| extreme != 0 && is_free(extreme.into()));
+    Value::Int(free.unwrap_or(greatest + 1))
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::{Note, Output, Raster, ReadOptions, Result, write_atomically};
+use crate::{Error, Note, Output, Raster, ReadOptions, Result, write_atomically};
 
 /// The file to write, and the notes about it so far.
 pub struct Target<'a> {
@@ -10,11 +10,23 @@ pub struct Target<'a> {
     /// In lower case, without the dot.
     pub extension: &'static str,
     pub notes: Vec<Note>,
+    /// Whether the grid was read from this file, so that what is not kept would be gone.
+    pub is_input: bool,
     /// The reader of every format, for a writer whose output could be mistaken.
     pub read_back: fn(&[u8], &ReadOptions) -> Result<Raster>,
 }
 
 impl Target<'_> {
+    /// Says that something about the grid is not kept: as a note, or over the input as an error. Call it before saving.
+    pub fn lose(&mut self, cause: impl Into<String>) -> Result<()> {
+        let cause = cause.into();
+        if self.is_input {
+            return Err(Error::unsupported(format!("this is the input, and {cause}; give the output another name")));
+        }
+        self.notes.push(cause.into());
+        Ok(())
+    }
+
     pub fn save(&self, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         write_atomically(self.output.clone(), content)
     }

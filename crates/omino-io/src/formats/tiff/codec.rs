@@ -4,12 +4,21 @@ use std::io::Read;
 
 use lerc_core::PixelData;
 use omino_machine::Buffer;
+use weezl::BitOrder;
+use weezl::decode::Configuration;
 
-use super::directory::{Directory, tag};
+use super::block::Block;
+use super::directory::{Directory, tag, unread};
+use super::fax::{self, Fax};
+use super::jpeg;
+use crate::Result;
 use crate::formats::common::DEFLATE_RATIO;
 use crate::raster::dtype::{copy_strided, to_native};
-use crate::{Error, Result};
 
+/// The bit of Group 3's options that allows a row to be coded against the one above it.
+const IN_2D: usize = 1;
+/// The copies of a block that exist at most while JPEG decodes it: its coefficients, and its pixels twice.
+const JPEG_COPIES: usize = 4;
 /// The copies of a block that exist at most while LERC decodes it.
 const LERC_COPIES: usize = 6;
 /// A LERC blob takes at most twice the bytes of its cells, and this many more for its headers.
@@ -22,6 +31,8 @@ pub enum Codec {
     Deflate,
     PackBits,
     Zstd,
+    Jpeg,
+    Fax(Fax),
     /// LERC, inside a second codec.
     Lerc(&'static Codec),
 }
@@ -31,7 +42,12 @@ impl Codec {
         let code = directory.number(tag::COMPRESSION, 1)?;
         let name = match code {
             1 => return Ok(Self::None),
+            2 => return Ok(Self::Fax(Fax::Huffman)),
+            3 if directory.number(tag::GROUP_3_OPTIONS, 0)? & IN_2D != 0 => return Ok(Self::Fax(Fax::Group3In2d)),
+            3 => return Ok(Self::Fax(Fax::Group3)),
+            4 => return Ok(Self::Fax(Fax::Group4)),
             5 => return Ok(Self::Lzw),
+            7 => return Ok(Self::Jpeg),
             8 | 32946 => return Ok(Self::Deflate),
             32773 => return Ok(Self::PackBits),
             34926 | 50000 => return Ok(Self::Zstd),
@@ -42,8 +58,9 @@ impl Codec {
                     _ => &Self::None,
                 }));
             }
-            2..=4 | 32771 => "CCITT fax",
-            6 | 7 | 34892 => "JPEG",
+            6 => "the obsolete JPEG",
+            32771 => "word-aligned CCITT",
+            34892 => "DNG's JPEG",
             33003..=33005 | 34712 => "JPEG 2000",
             34661 => "JBIG",
             34925 => "LZMA",
@@ -52,13 +69,16 @@ impl Codec {
             50002 | 52546 => "JPEG XL",
             _ => "an unknown",
         };
-        let known = "omino reads Deflate, LZW, Zstandard, PackBits and LERC";
-        Err(Error::unsupported(format!("the TIFF file uses {name} compression (code {code}); {known}")))
+        Err(unread(&format!("{name} compression (code {code})")))
     }
 
     /// How many copies of a block exist at most while it is decoded.
     pub fn copies(self) -> usize {
-        if matches!(self, Self::Lerc(_)) { LERC_COPIES } else { 1 }
+        match self {
+            Self::Lerc(_) => LERC_COPIES,
+            Self::Jpeg => JPEG_COPIES,
+            _ => 1,
+        }
     }
 
     /// The most bytes that one stored byte can stand for.
@@ -69,7 +89,7 @@ impl Codec {
             Self::Deflate => DEFLATE_RATIO,
             Self::Lzw => 4096,
             Self::Zstd => 1 << 15,
-            Self::Lerc(_) => usize::MAX,
+            Self::Jpeg | Self::Fax(_) | Self::Lerc(_) => usize::MAX,
         }
     }
 }
@@ -79,13 +99,30 @@ impl Codec {
 pub struct Decoder {
     inflate: Option<libdeflater::Decompressor>,
     lzw: Option<weezl::decode::Decoder>,
+    old_lzw: Option<weezl::decode::Decoder>,
     zstd: Option<ruzstd::decoding::FrameDecoder>,
 }
 
 impl Decoder {
-    /// The number of bytes put into `out`. `None` if the data is damaged.
-    pub fn decode(&mut self, codec: Codec, stored: &[u8], out: &mut [u8]) -> Option<usize> {
+    /// The number of bytes put into `out`, of which `rows` rows are wanted. `None` if the data is damaged.
+    pub fn decode(
+        &mut self,
+        codec: Codec,
+        stored: &[u8],
+        block: &Block<'_>,
+        rows: usize,
+        out: &mut [u8],
+    ) -> Option<usize> {
+        let reversed: Vec<u8>;
+        let stored = if block.has_reversed_bits && codec != Codec::Jpeg {
+            reversed = stored.iter().map(|byte| byte.reverse_bits()).collect();
+            &reversed
+        } else {
+            stored
+        };
         match codec {
+            Codec::Jpeg => jpeg::decode(stored, block, out),
+            Codec::Fax(fax) => fax::decode(fax, stored, block, rows, out),
             Codec::None => (&mut &*stored).read(out).ok(),
             Codec::Deflate => self.inflate.get_or_insert_default().zlib_decompress(stored, out).ok(),
             Codec::Zstd => self.zstd.get_or_insert_default().decode_all(stored, out).ok(),
@@ -94,15 +131,19 @@ impl Decoder {
             Codec::Lerc(Codec::None) => lerc(stored, out),
             Codec::Lerc(&outer) => {
                 let mut blob = Buffer::zeroed(2 * out.len() + LERC_OVERHEAD).ok()?;
-                let len = self.decode(outer, stored, &mut blob)?;
+                let len = self.decode(outer, stored, &Block { has_reversed_bits: false, ..*block }, rows, &mut blob)?;
                 lerc(&blob[..len], out)
             }
         }
     }
 
     fn lzw(&mut self, mut stored: &[u8], out: &mut [u8]) -> Option<usize> {
-        let configuration = weezl::decode::Configuration::with_tiff_size_switch(weezl::BitOrder::Msb, 8);
-        let decoder = self.lzw.get_or_insert_with(|| configuration.with_yield_on_full_buffer(true).build());
+        // Before TIFF 5, codes ran from the lowest bit. The first code, which clears the table, tells the two apart.
+        let (kept, configuration) = match *stored {
+            [0, second, ..] if second & 1 == 1 => (&mut self.old_lzw, Configuration::new(BitOrder::Lsb, 8)),
+            _ => (&mut self.lzw, Configuration::with_tiff_size_switch(BitOrder::Msb, 8)),
+        };
+        let decoder = kept.get_or_insert_with(|| configuration.with_yield_on_full_buffer(true).build());
         decoder.reset();
         let mut len = 0;
         while len < out.len() {

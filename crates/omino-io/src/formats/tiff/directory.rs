@@ -18,24 +18,49 @@ pub mod tag {
     pub const SAMPLES: u16 = 277;
     pub const STRIP_HEIGHT: u16 = 278;
     pub const STRIP_SIZES: u16 = 279;
+    pub const X_RESOLUTION: u16 = 282;
+    pub const Y_RESOLUTION: u16 = 283;
     pub const PLANAR: u16 = 284;
+    pub const GROUP_3_OPTIONS: u16 = 292;
+    pub const RESOLUTION_UNIT: u16 = 296;
     pub const PREDICTOR: u16 = 317;
+    pub const COLOUR_MAP: u16 = 320;
     pub const TILE_WIDTH: u16 = 322;
     pub const TILE_HEIGHT: u16 = 323;
     pub const TILE_OFFSETS: u16 = 324;
     pub const TILE_SIZES: u16 = 325;
     pub const EXTRA_SAMPLES: u16 = 338;
     pub const SAMPLE_FORMAT: u16 = 339;
+    pub const JPEG_TABLES: u16 = 347;
     pub const DEPTH: u16 = 32997;
     pub const PIXEL_SCALE: u16 = 33550;
+    pub const METAMORPH_SETTINGS: u16 = 33628;
+    pub const METAMORPH_PLANES: u16 = 33629;
     pub const TIEPOINTS: u16 = 33922;
     pub const TRANSFORMATION: u16 = 34264;
+    pub const LSM_INFO: u16 = 34412;
     pub const GEO_KEYS: u16 = 34735;
     pub const GEO_DOUBLES: u16 = 34736;
     pub const GEO_TEXT: u16 = 34737;
     pub const GDAL_METADATA: u16 = 42112;
     pub const NODATA: u16 = 42113;
     pub const LERC: u16 = 50674;
+}
+
+/// The bits of the subfile type.
+pub mod subfile {
+    pub const OVERVIEW: u16 = 1;
+    pub const MASK: u16 = 4;
+}
+
+/// What the samples of a pixel mean.
+pub mod photometric {
+    pub const WHITE_IS_ZERO: u16 = 0;
+    pub const BLACK_IS_ZERO: u16 = 1;
+    pub const RGB: u16 = 2;
+    pub const PALETTE: u16 = 3;
+    pub const MASK: u16 = 4;
+    pub const YCBCR: u16 = 6;
 }
 
 /// The version numbers in a file's header.
@@ -46,7 +71,7 @@ pub const BIG_TIFF: u8 = 43;
 pub const ASCII: u16 = 2;
 pub const SHORT: u16 = 3;
 pub const LONG: u16 = 4;
-const RATIONAL: u16 = 5;
+pub const RATIONAL: u16 = 5;
 const SSHORT: u16 = 8;
 const SLONG: u16 = 9;
 const SRATIONAL: u16 = 10;
@@ -70,6 +95,12 @@ pub fn damaged(cause: impl std::fmt::Display) -> Error {
     Error::malformed(format!("the TIFF file is damaged or cut short: {cause}"))
 }
 
+/// The refusal of a sound file that has `what`.
+pub fn unread(what: &str) -> Error {
+    let cause = format!("the TIFF file has {what}, which omino does not read");
+    Error::unsupported(format!("{cause}; convert it with: gdal_translate FILE out.tif"))
+}
+
 #[derive(Clone, Copy)]
 pub struct File<'a> {
     bytes: &'a [u8],
@@ -88,7 +119,12 @@ impl<'a> File<'a> {
         self.bytes.get(usize::try_from(start).ok()?..)?.get(..usize::try_from(len).ok()?)
     }
 
-    fn number(self, bytes: &[u8]) -> u64 {
+    /// Two numbers of 32 bits.
+    pub fn pair(self, bytes: &[u8]) -> [u32; 2] {
+        [self.number(&bytes[..4]) as u32, self.number(&bytes[4..8]) as u32]
+    }
+
+    pub fn number(self, bytes: &[u8]) -> u64 {
         let append = |number: u64, &byte: &u8| number << 8 | u64::from(byte);
         if self.is_big_endian { bytes.iter().fold(0, append) } else { bytes.iter().rev().fold(0, append) }
     }
@@ -123,11 +159,21 @@ pub struct Directory<'a> {
 }
 
 impl<'a> Directory<'a> {
+    fn entry(self, tag: u16) -> Option<&'a [u8]> {
+        let mut entries = self.entries.chunks_exact(4 + 2 * self.file.word);
+        entries.find(|entry| self.file.number(&entry[..2]) == u64::from(tag))
+    }
+
+    /// What the entry of a tag states, for a private tag whose values are longer than their type.
+    pub fn count_and_offset(self, tag: u16) -> Option<(u64, u64)> {
+        let (count, offset) = self.entry(tag)?[4..].split_at(self.file.word);
+        Some((self.file.number(count), self.file.number(offset)))
+    }
+
     /// The width of a tag's values, and their bytes: none if the tag is absent.
     fn values(self, tag: u16) -> Result<(usize, &'a [u8])> {
         let file = self.file;
-        let mut entries = self.entries.chunks_exact(4 + 2 * file.word);
-        let Some(entry) = entries.find(|entry| file.number(&entry[..2]) == u64::from(tag)) else { return Ok((1, &[])) };
+        let Some(entry) = self.entry(tag) else { return Ok((1, &[])) };
         let width = width_of(file.number(&entry[2..4]) as u16);
         let (count, inline) = entry[4..].split_at(file.word);
         let len = file.number(count).saturating_mul(width as u64);
@@ -146,6 +192,18 @@ impl<'a> Directory<'a> {
         let (width, bytes) = self.values(tag)?;
         let Some(first) = bytes.get(..width) else { return Ok(default) };
         Ok(self.file.number(first).try_into().unwrap_or(usize::MAX))
+    }
+
+    /// The numerator and the denominator of each value. None unless the tag is of that type.
+    pub fn ratios(self, tag: u16) -> Result<Vec<[u32; 2]>> {
+        if self.entry(tag).is_none_or(|entry| self.file.number(&entry[2..4]) != u64::from(RATIONAL)) {
+            return Ok(Vec::new());
+        }
+        Ok(self.bytes(tag)?.chunks_exact(8).map(|bytes| self.file.pair(bytes)).collect())
+    }
+
+    pub fn photometric(self) -> Result<u16> {
+        Ok(self.number(tag::PHOTOMETRIC, photometric::BLACK_IS_ZERO.into())?.try_into().unwrap_or(u16::MAX))
     }
 
     pub fn doubles(self, tag: u16) -> Result<Vec<f64>> {

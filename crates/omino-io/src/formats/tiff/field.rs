@@ -1,6 +1,6 @@
 //! A tag with its values, ready to be written in the machine's byte order.
 
-use super::directory::{ASCII, DOUBLE, LONG, LONG8, SHORT};
+use super::directory::{ASCII, DOUBLE, LONG, LONG8, RATIONAL, SHORT};
 use crate::raster::dtype::put;
 
 #[derive(Clone)]
@@ -17,6 +17,11 @@ impl Field {
 
     pub fn doubles(tag: u16, values: &[f64]) -> Self {
         Self { tag, field_type: DOUBLE, bytes: bytemuck::cast_slice(values).to_vec() }
+    }
+
+    /// A numerator and a denominator.
+    pub fn ratio(tag: u16, ratio: [u32; 2]) -> Self {
+        Self { tag, field_type: RATIONAL, bytes: bytemuck::cast_slice(&ratio).to_vec() }
     }
 
     pub fn text(tag: u16, text: &str) -> Self {

@@ -3,20 +3,29 @@
 //! The container is read here and the codecs come from libraries, so that blocks decode straight into the grid.
 //!
 //! - `directory` and `field`: tags, as they are read and written
-//! - `codec` and `page`: one image, from its compressed blocks
-//! - `stack`: which pages make the grid
-//! - `geo`: GeoTIFF's tags
+//! - `block`, `fax`, `jpeg`, `codec`, `page` and `decode`: cells, from compressed strips or tiles
+//! - `images` and `stack`: which directories are pages or masks, and which pages make the grid
+//! - `geo`, `gdal` and `palette`: what other tags say about the cells
+//! - `container`: writing images as a file
 
+mod block;
 mod codec;
+mod container;
+mod decode;
 mod directory;
+mod fax;
 mod field;
+mod gdal;
 mod geo;
+mod images;
+mod jpeg;
 mod page;
+mod palette;
 mod read;
 mod stack;
 #[cfg(test)]
 mod tests;
 mod write;
 
-pub use read::{read, recognises};
+pub use read::{read, read_mask, recognises};
 pub use write::write;

@@ -1,7 +1,7 @@
 use ndarray::ArrayD;
 
+use super::container;
 use super::directory::tag;
-use super::write::write_within;
 use crate::{Cells, Error, Hint, Part, ReadOptions, Result, read_bytes};
 
 /// A little-endian file of one page, with `data` at offset 8. Tags are longs, unless they are not numbers.
@@ -99,7 +99,7 @@ fn false_claims_and_other_codecs_are_refused() {
     let sparse = [(tag::STRIP_OFFSETS, "0"), (tag::STRIP_SIZES, "0")];
     assert_eq!(error(&[&huge[..], &sparse].concat(), &[]).hint, Some(Hint::MemoryLimit));
     assert!(refusal(&[(tag::DESCRIPTION, "ImageJ=1\nimages=99999999999\n")], &[1, 2]).contains("more than it holds"));
-    for (code, name) in [("7", "JPEG"), ("4", "CCITT"), ("34925", "LZMA")] {
+    for (code, name) in [("6", "obsolete JPEG"), ("50001", "WebP"), ("34925", "LZMA")] {
         assert!(refusal(&[(tag::COMPRESSION, code)], &[1, 2]).contains(name));
     }
 }
@@ -108,7 +108,7 @@ fn false_claims_and_other_codecs_are_refused() {
 fn a_file_beyond_the_classic_limit_is_bigtiff() {
     let cells = Cells::from(ArrayD::from_shape_fn(vec![2, 700, 1000], |at| (at[0] + at[1] * at[2]) as u32));
     let mut bytes = Vec::new();
-    write_within(1000, &cells, None, None, &mut bytes).unwrap();
+    container::write(&container::compress(&cells).unwrap(), 1000, &mut bytes).unwrap();
     assert!(bytes[2..4].contains(&43));
     assert!(read_bytes(&bytes, &ReadOptions::default()).unwrap().cells == cells);
 }

@@ -1,141 +1,81 @@
-//! Writes Deflate strips in the machine's byte order, a page for each slice. All strips come first, then
-//! the directories.
+//! Writes a page for each slice, with the tags that keep what is known about the grid.
 
-use std::io::{self, Write};
+use std::path::Path;
 
-use libdeflater::{CompressionLvl, Compressor};
+use ndarray::ArrayD;
 use omino::Value;
-use omino_machine::{cores, parallel};
 
-use super::directory::{BIG_TIFF, CLASSIC, tag, width_of};
-use super::field::{Field, native};
-use super::geo;
+use super::container::{self, Image, compress};
+use super::directory::{photometric, subfile, tag};
+use super::field::Field;
+use super::stack::{imagej, ome, resolution};
+use super::{gdal, geo, palette};
 use crate::formats::common::{Target, nodata};
-use crate::raster::dtype::{Dtype, Kind, bytes_of, pack_bits};
-use crate::{Cells, Georef, Raster, Result};
-
-const STRIP_BYTES: usize = 256 << 10;
-/// Higher levels take twice the time for a few percent.
-const LEVEL: i32 = 3;
-/// Room for either header.
-const HEADER: usize = 16;
-
-const DEFLATE: u16 = 8;
-const BLACK_IS_ZERO: u16 = 1;
+use crate::{Cells, Error, Raster, Result};
 
 pub fn write(raster: &Raster, target: &mut Target<'_>) -> Result<()> {
-    let (cells, nodata) = nodata::filled(raster, &mut target.notes)?;
-    target.save(|out| write_within(u32::MAX as usize, &cells, nodata, raster.georef.as_ref(), out))
+    // Programs that read stacks would take a mask for a slice.
+    let mask = raster.missing.as_ref().filter(|missing| raster.metadata.has_mask_band && missing.ndim() == 2);
+    let (cells, nodata) = match mask {
+        Some(_) => nodata::with_room_for_nodata(raster, &mut target.notes),
+        None => nodata::filled(raster, &mut target.notes)?,
+    };
+    let common = common_fields(raster, &cells, nodata, target)?;
+    let description = description(raster, &cells, target);
+
+    let mut images = compress(&cells)?;
+    for image in &mut images {
+        image.fields.extend(common.iter().cloned());
+    }
+    images[0].fields.extend(description.map(|text| Field::text(tag::DESCRIPTION, &text)));
+    images[0].fields.extend(gdal::metadata_field(&raster.metadata));
+    if let Some(mask) = mask {
+        images.push(mask_image(mask)?);
+    }
+    target.save(|out| container::write(&images, u32::MAX as usize, out))
 }
 
-/// Turns to BigTIFF if a classic file would be longer than `classic_limit`.
-pub(super) fn write_within(
-    classic_limit: usize,
-    cells: &Cells,
-    nodata: Option<Value>,
-    georef: Option<&Georef>,
-    out: &mut dyn Write,
-) -> io::Result<()> {
-    let unsupported = |cause| io::Error::new(io::ErrorKind::Unsupported, cause);
-    let dtype = Dtype::of(cells);
-    let bytes = bytes_of(cells);
-    let &[.., height, width] = cells.shape() else { return Err(unsupported("the grid has no rows")) };
-    if u32::try_from(height.max(width)).is_err() {
-        return Err(unsupported("a side of the grid is too long for TIFF"));
-    }
-    let line = width * dtype.width;
-    let strip_height = (STRIP_BYTES / line).clamp(1, height);
-    let strips = bytes.chunks(height * line).flat_map(|page| page.chunks(strip_height * line));
-    let is_bool = dtype.kind == Kind::Bool;
-    let strips =
-        parallel(cores(), strips, |strip| if is_bool { deflate(&pack_bits(strip, width)) } else { deflate(strip) });
-    let strips = strips.into_iter().collect::<io::Result<Vec<_>>>()?;
-
-    let format = match dtype.kind {
-        Kind::Bool | Kind::Unsigned => 1,
-        Kind::Signed => 2,
-        Kind::Float => 3,
+/// The tags of every page.
+fn common_fields(raster: &Raster, cells: &Cells, nodata: Option<Value>, target: &mut Target<'_>) -> Result<Vec<Field>> {
+    let mut fields = match palette::fields(raster.metadata.palette.as_ref(), cells) {
+        Some(fields) => fields,
+        None => {
+            target.lose(format!("the format keeps no palette for {} cells", cells.type_name()))?;
+            palette::fields(None, cells).unwrap_or_default()
+        }
     };
-    let mut fields = vec![
-        Field::words(tag::WIDTH, &[width], 4),
-        Field::words(tag::HEIGHT, &[height], 4),
-        Field::shorts(tag::BITS, &[if is_bool { 1 } else { 8 * dtype.width as u16 }]),
-        Field::shorts(tag::COMPRESSION, &[DEFLATE]),
-        Field::shorts(tag::PHOTOMETRIC, &[BLACK_IS_ZERO]),
-        Field::shorts(tag::SAMPLES, &[1]),
-        Field::words(tag::STRIP_HEIGHT, &[strip_height], 4),
-        Field::shorts(tag::PLANAR, &[1]),
-        Field::shorts(tag::SAMPLE_FORMAT, &[format]),
-    ];
     if let Some(nodata) = nodata {
         fields.push(Field::text(tag::NODATA, &nodata.to_string().to_lowercase()));
     }
-    if let Some(georef) = georef {
-        fields.extend(geo::fields(georef).ok_or_else(|| unsupported("the CRS is too long for GeoTIFF"))?);
+    if let Some(georef) = &raster.georef {
+        fields.extend(geo::fields(georef).ok_or_else(|| Error::unsupported("the CRS is too long for GeoTIFF"))?);
     }
-
-    let sizes: Vec<_> = strips.iter().map(Vec::len).collect();
-    let data_end = HEADER + sizes.iter().sum::<usize>();
-    let start = data_end.next_multiple_of(2);
-    let tail = |word| directories(&fields, &sizes, height.div_ceil(strip_height), start, word);
-    let classic = tail(4);
-    let mut header = if cfg!(target_endian = "big") { b"MM".to_vec() } else { b"II".to_vec() };
-    let tail = if start + classic.len() <= classic_limit {
-        header.extend([native(CLASSIC.into(), 2), native(start, 4)].concat());
-        classic
-    } else {
-        header.extend([native(BIG_TIFF.into(), 2), native(8, 2), native(0, 2), native(start, 8)].concat());
-        tail(8)
-    };
-    header.resize(HEADER, 0);
-
-    out.write_all(&header)?;
-    for strip in &strips {
-        out.write_all(strip)?;
-    }
-    out.write_all(&vec![0; start - data_end])?;
-    out.write_all(&tail)
-}
-
-fn deflate(bytes: &[u8]) -> io::Result<Vec<u8>> {
-    let mut compressor = Compressor::new(CompressionLvl::new(LEVEL).unwrap_or_default());
-    let mut packed = vec![0; compressor.zlib_compress_bound(bytes.len())];
-    let len = compressor.zlib_compress(bytes, &mut packed).map_err(io::Error::other)?;
-    Ok(packed[..len].to_vec())
-}
-
-/// The chain of directories as it lies from offset `start` on, each followed by its long values.
-fn directories(common: &[Field], sizes: &[usize], per_page: usize, start: usize, word: usize) -> Vec<u8> {
-    let mut offsets = Vec::with_capacity(sizes.len());
-    let mut next = HEADER;
-    for size in sizes {
-        offsets.push(next);
-        next += size;
-    }
-    let mut chain = Vec::new();
-    for first in (0..sizes.len()).step_by(per_page) {
-        let strips = first..first + per_page;
-        let mut fields = common.to_vec();
-        fields.push(Field::words(tag::STRIP_OFFSETS, &offsets[strips.clone()], word));
-        fields.push(Field::words(tag::STRIP_SIZES, &sizes[strips.clone()], word));
-        fields.sort_by_key(|field| field.tag);
-
-        chain.extend(native(fields.len(), if word == 8 { 8 } else { 2 }));
-        let values_start = start + chain.len() + fields.len() * (4 + 2 * word) + word;
-        let mut values = Vec::new();
-        for Field { tag, field_type, mut bytes } in fields {
-            chain.extend([tag.to_ne_bytes(), field_type.to_ne_bytes()].concat());
-            chain.extend(native(bytes.len() / width_of(field_type), word));
-            bytes.resize(bytes.len().next_multiple_of(word), 0);
-            if bytes.len() == word {
-                chain.extend(bytes);
-            } else {
-                chain.extend(native(values_start + values.len(), word));
-                values.extend(bytes);
-            }
+    if let Some(calibration) = &raster.calibration {
+        if !resolution::fits(calibration) {
+            return Err(Error::unsupported("a cell is too large or too small for TIFF to state; use another unit"));
         }
-        chain.extend(native(if strips.end == sizes.len() { 0 } else { values_start + values.len() }, word));
-        chain.extend(values);
+        fields.extend(resolution::fields(calibration));
     }
-    chain
+    Ok(fields)
+}
+
+/// OME's if the name promises that, or else ImageJ's if there are axes or a calibration to describe.
+fn description(raster: &Raster, cells: &Cells, target: &mut Target<'_>) -> Option<String> {
+    let stem = Path::new(target.output.path.file_stem().unwrap_or_default());
+    if stem.extension().is_some_and(|inner| inner.eq_ignore_ascii_case("ome")) {
+        match ome::describe(raster, cells) {
+            Some(description) => return Some(description),
+            None => target.notes.push(format!("OME has no {} cells, so this is plain TIFF", cells.type_name()).into()),
+        }
+    }
+    let needs_words = raster.calibration.is_some_and(|calibration| !resolution::suffices(&calibration));
+    (needs_words || raster.metadata.stacking.is_some()).then(|| imagej::describe(raster))
+}
+
+/// GDAL's mask band: a bit for each cell, which is 0 where that is hidden.
+fn mask_image(hidden: &ArrayD<bool>) -> Result<Image> {
+    let mut image = compress(&hidden.mapv(|is_hidden| !is_hidden).into())?.swap_remove(0);
+    image.fields.push(Field::words(tag::SUBFILE_TYPE, &[subfile::MASK.into()], 4));
+    image.fields.push(Field::shorts(tag::PHOTOMETRIC, &[photometric::MASK]));
+    Ok(image)
 }

@@ -1,0 +1,39 @@
+//! What the files beside an image are called.
+
+use std::path::{Path, PathBuf};
+
+pub const PAM: &str = "aux.xml";
+pub const MASK: &str = "msk";
+/// The extension of a world file that any image of the same stem may own.
+pub const SHARED_WORLD: &str = "wld";
+
+/// `a.tif.msk`, for `a.tif`.
+pub fn appended(image: &Path, ending: &str) -> PathBuf {
+    image.with_added_extension(ending)
+}
+
+/// The file with this ending after the image's name, in either case, if there is one.
+pub fn find_appended(image: &Path, ending: &str) -> Option<PathBuf> {
+    find(ending, |ending| appended(image, ending))
+}
+
+/// The file with this extension in place of the image's, in either case, if there is one.
+pub fn find_replaced(image: &Path, extension: &str) -> Option<PathBuf> {
+    find(extension, |extension| image.with_extension(extension))
+}
+
+fn find(ending: &str, name: impl Fn(&str) -> PathBuf) -> Option<PathBuf> {
+    [name(ending), name(&ending.to_uppercase())].into_iter().find(|path| path.is_file())
+}
+
+/// `tfw`, `tifw` and `wld`, for `a.tif`, in the order that GDAL tries them.
+pub fn world_extensions(image: &Path) -> Vec<String> {
+    let extension = image.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let mut extensions = Vec::new();
+    let mut letters = extension.chars();
+    if let (Some(first), Some(last)) = (letters.next(), letters.next_back()) {
+        extensions.extend([format!("{first}{last}w"), format!("{extension}w")]);
+    }
+    extensions.push(SHARED_WORLD.into());
+    extensions
+}

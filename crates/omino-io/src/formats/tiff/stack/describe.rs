@@ -1,0 +1,36 @@
+//! Finds the description that fits the pages of a file.
+
+use super::axes::Stack;
+use super::{imagej, lsm, metamorph, ome, resolution, tifffile};
+use crate::formats::tiff::directory::{Directory, tag};
+use crate::{Note, Result};
+
+/// The images in a file, of which there is at least one. `pages` are not empty, and `name` is the file's own.
+pub fn series(pages: &[Directory<'_>], name: Option<&str>, notes: &mut Vec<Note>) -> Result<Vec<Stack>> {
+    let first = pages[0];
+    let description = first.text(tag::DESCRIPTION)?;
+    let sides = resolution::sides(first)?;
+
+    // Micro-Manager describes its files twice, and OME says more.
+    let mut series = ome::series(&description, pages.len(), name, notes);
+    if series.is_empty() {
+        series.extend(imagej::stack(&description, sides, pages.len()));
+    }
+    if series.is_empty() {
+        series = tifffile::series(pages, sides)?;
+    }
+    if series.is_empty() {
+        series.extend(metamorph::stack(first, pages.len())?);
+    }
+    if series.is_empty() {
+        series.extend(lsm::stack(first, pages.len())?);
+    }
+    if series.is_empty() {
+        series.push(Stack::plain(pages.len()));
+    }
+    let in_tags = resolution::calibration(first, sides)?;
+    for stack in &mut series {
+        stack.calibration = stack.calibration.or(in_tags);
+    }
+    Ok(series)
+}
