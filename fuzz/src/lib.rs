@@ -2,7 +2,7 @@
 
 use omino::Value;
 use omino::unstable::Summary;
-use omino_io::{Ground, Raster, ReadOptions};
+use omino_io::{Raster, ReadOptions};
 
 /// Options under which a false claim of size is refused at once.
 pub fn options() -> ReadOptions {
@@ -17,9 +17,22 @@ pub fn read(bytes: &[u8], options: &ReadOptions) -> Option<Raster> {
     }
     let grid = raster.grid().expect("the operations take every grid that is read");
     assert!(Summary::of(&grid).nodata_cells <= raster.cells.values().count() as u64);
-    let ground = Ground::new(raster.shape(), raster.georef.as_ref(), None);
-    assert!(ground.cell_size().ok().is_none_or(|size| size.area().is_normal()));
+    assert_measures(&raster.ground(None).unwrap(), raster.shape());
     Some(raster)
+}
+
+/// Sizes and areas are real or absent, and what is said of them is safe to print.
+pub fn assert_measures(ground: &omino_io::Ground, shape: &[usize]) {
+    match ground.cell_size() {
+        Ok(size) => assert!((size.height * size.width).is_normal()),
+        Err(error) => assert_printable(&error.to_string()),
+    }
+    if let Some(note) = ground.area_note() {
+        assert_printable(&note.text);
+    }
+    if !shape.contains(&0) {
+        assert!(ground.area_of_cells(&[[0, 0]]).is_none_or(|area| area >= 0.0));
+    }
 }
 
 /// A message is one line, and cannot steer a terminal.

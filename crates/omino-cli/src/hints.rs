@@ -56,6 +56,7 @@ fn word(text: &str, hint: Option<&Hint>) -> String {
 
         Hint::MemoryLimit => format!("{text} (see --memory-limit)"),
         Hint::GiveCellSize => format!("{text}; give one, as in --cell-size 30m"),
+        Hint::GiveCellSides => format!("{text}; give all three, as in --cell-size 2um,0.5um,0.5um"),
         Hint::AreasInMetres => format!("{text}; --cell-size gives square metres"),
         _ => text.to_owned(),
     }

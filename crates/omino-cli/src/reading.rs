@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use omino::Value;
-use omino_io::{CellSize, Delimiter, Ground, Nodata, Raster, ReadOptions, parse_number};
+use omino_io::{Delimiter, Ground, Nodata, Raster, ReadOptions, Spacing, parse_number};
 
 use crate::process::MAPPING;
 use crate::running::Running;
@@ -39,9 +39,9 @@ pub struct Reading {
     #[arg(long)]
     sheet: Option<String>,
 
-    /// The side of a cell on the ground, such as 30m [default: from the file]
-    #[arg(long, value_name = "LENGTH", value_parser = |text: &str| CellSize::square(text.parse()?))]
-    cell_size: Option<CellSize>,
+    /// The side of a cell, such as 30m, or one for each axis, such as 2um,0.5um,0.5um [default: from the file]
+    #[arg(long, value_name = "LENGTH")]
+    cell_size: Option<Spacing>,
 
     /// The encoding of text, such as utf-16le, windows-1252 or cp949 [default: detected]
     #[arg(long)]
@@ -66,8 +66,8 @@ impl Reading {
         self.above.or(self.below).is_some() || self.band.or(self.frame).is_some()
     }
 
-    pub fn ground<'a>(&self, raster: &'a Raster) -> Ground<'a> {
-        Ground::new(raster.shape(), raster.georef.as_ref(), self.cell_size)
+    pub fn ground(&self, raster: &Raster) -> Result<Ground> {
+        raster.ground(self.cell_size.as_ref()).context("--cell-size")
     }
 
     /// Reads a grid, and tells the user of each guess that was made.

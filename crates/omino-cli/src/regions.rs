@@ -28,8 +28,7 @@ impl<'a> Regions<'a> {
     /// Measures the regions, and appends `area`, `x` and `y` as far as the ground is known.
     pub fn new(labels: &Labels, raster: &'a Raster, ground: &Ground) -> Result<Self> {
         let mut table = Table::of_regions(labels, &raster.grid()?)?;
-        if let Some(cell_area) = ground.cell_area() {
-            let areas = sizes(&table).mapv(|size| cell_area * size as f64);
+        if let Some(areas) = ground.areas_of_regions(labels, sizes(&table)) {
             table.push(Column::scalar("area", areas));
         }
         if ground.is_on_map() {

@@ -164,7 +164,7 @@ impl Writing {
     ) -> Result<()> {
         for path in self.output.iter().filter(|path| is_geojson(path)) {
             let output = ctrl_c::output(path);
-            notes.relay(omino_io::write_geojson(output, source.georef.as_ref(), &names(columns), features())?);
+            notes.relay(omino_io::write_geojson(output, source.georef.as_ref(), &names(columns), &features)?);
         }
         Ok(())
     }

@@ -60,6 +60,8 @@ pub enum Hint {
     MemoryLimit,
     /// The size of a cell must be given to `Ground::new`.
     GiveCellSize,
+    /// The three sides of a cell must be given to `Ground::new`.
+    GiveCellSides,
     /// Areas are in square metres if the size of a cell is given to `Ground::new`.
     AreasInMetres,
 }

@@ -33,10 +33,13 @@ mod options;
 mod raster;
 
 pub use error::{Error, ErrorKind, Place, Result};
-pub use export::{Marking, Picture, write_geojson, write_table};
+pub use export::{Marking, Picture, geojson_geometry, write_geojson, write_table};
 pub use formats::{check_writable, panic_is_caught, place_of_cell, read, read_bytes, write};
 pub use fs::{Cancel, Input, Mapping, Output, check_distinct, check_folder, is_same_file, write_atomically};
-pub use geo::{Area, Calibration, CellSize, Crs, Georef, Ground, Length, LengthUnit, MapUnit};
+pub use geo::{
+    Area, Calibration, CellSize, Crs, Georef, GivenShape, Ground, Length, LengthUnit, MapUnit, Side, Size, SizeFilter,
+    Spacing,
+};
 pub use hint::{Hint, Part};
 pub use note::Note;
 pub use options::{Delimiter, Nodata, ReadOptions};

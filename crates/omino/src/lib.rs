@@ -58,6 +58,7 @@ pub use value::Value;
 #[doc(hidden)]
 pub mod unstable {
     pub use crate::cell::Numbers;
+    pub use crate::label::{for_each_run, retain_regions};
     pub use crate::measure::{Column, Entry, Outline, Ring, Summary, THRESHOLD_NODATA, Table, Values, threshold};
     pub use crate::split::Quadtree;
 }

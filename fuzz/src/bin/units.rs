@@ -1,24 +1,36 @@
-//! Lengths, areas, and the well-known text that gives a map its unit.
+//! Lengths, sizes and shapes as users type them.
 #![no_main]
 
-use omino_fuzz::assert_printable;
-use omino_io::{Area, CellSize, Crs, Length, MapUnit};
+use omino::Symmetry;
+use omino_fuzz::{assert_measures, assert_printable};
+use omino_io::{Area, Error, GivenShape, Ground, Length, Side, Size, Spacing};
+
+const SHAPE: [usize; 2] = [40, 50];
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    match text.parse::<Length>() {
-        Ok(length) => {
-            assert_eq!(format!("{}m", length.0).parse(), Ok(length));
-            assert!(CellSize::square(length).ok().is_none_or(|size| size.cells_in(Area(size.area())) == 1));
-        }
-        Err(error) => assert_printable(&error.to_string()),
+    let (first, second) = text.split_once(' ').unwrap_or((text, "30m,20m"));
+    if let Some(length) = checked(first.parse::<Length>()) {
+        assert_eq!(format!("{}m", length.0).parse(), Ok(length));
     }
-    match text.parse::<Area>() {
-        Ok(area) => assert_eq!(format!("{}m2", area.0).parse(), Ok(area)),
-        Err(error) => assert_printable(&error.to_string()),
+    if let Some(area) = checked(first.parse::<Area>()) {
+        assert_eq!(format!("{}m2", area.0).parse(), Ok(area));
     }
-    if let Some(crs) = Crs::from_wkt(text) {
-        assert_printable(&crs.to_string());
-        assert!(!matches!(crs.unit(), Some(MapUnit::Metres(metres)) if !metres.is_finite() || metres <= 0.0));
-        assert_eq!(Crs::from_wkt(crs.wkt().unwrap()), Some(crs));
+    let Some(spacing) = checked(second.parse::<Spacing>()) else { return };
+    let Some(ground) = checked(Ground::new(&SHAPE, None, None, Some(&spacing))) else { return };
+    assert_measures(&ground, &SHAPE);
+    if let Some(size) = checked(first.parse::<Size>())
+        && let Some(most) = checked(ground.cells_at_most(size))
+    {
+        assert!(ground.cells_at_least(size).unwrap() - most <= 1);
+    }
+    if let Some(side) = checked(first.parse::<Side>()) {
+        assert!(ground.side_at_most(side).unwrap() <= ground.side_at_least(side).unwrap());
+    }
+    if let Some(shape) = checked(first.parse::<GivenShape>()) {
+        checked(ground.shapes(&[shape], Symmetry::Free));
     }
 });
+
+fn checked<T>(result: Result<T, Error>) -> Option<T> {
+    result.inspect_err(|error| assert_printable(&error.to_string())).ok()
+}

@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::Args;
 use omino::unstable::Outline;
 use omino::{LabelOptions, Labels};
-use omino_io::{Marking, Picture, Raster};
+use omino_io::{Marking, Picture, Raster, Size};
 
 use crate::background::{Wrapping, background};
 use crate::draw::Drawing;
@@ -38,13 +38,13 @@ pub struct Label {
     #[arg(long)]
     binary: bool,
 
-    /// Remove regions of fewer than N cells
+    /// Remove regions of fewer than N cells, or below a size such as 5ha, 20um2 or 2mm3
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    min_size: Option<u64>,
+    min_size: Option<Size>,
 
-    /// Remove regions of more than N cells
+    /// Remove regions of more than N cells, or above such a size
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    max_size: Option<u64>,
+    max_size: Option<Size>,
 
     /// Remove regions that touch the border
     #[arg(long)]
@@ -71,8 +71,8 @@ impl Label {
         let options = self.options(&mut raster)?;
         let is_drawn = !writing.json && Drawing::may_fit(&raster);
         let needs_labels = is_drawn || writing.wants_files() || writing.wants_outlines();
-        let labels = omino::label(&raster.grid()?, &options)?;
-        let ground = self.reading.ground(&raster);
+        let ground = self.reading.ground(&raster)?;
+        let labels = ground.size_filter(self.min_size, self.max_size)?.label(&raster.grid()?, options)?;
         let regions = Regions::new(&labels, &raster, &ground)?;
         self.running.notes().relay(ground.area_note());
         // Labels that no file or drawing needs are freed at once.
@@ -99,12 +99,6 @@ impl Label {
             Some("none") => LabelOptions::new().no_background(),
             word => LabelOptions::new().background(background(word, raster, self.running.notes())?),
         };
-        if let Some(size) = self.min_size {
-            options = options.min_size(size);
-        }
-        if let Some(size) = self.max_size {
-            options = options.max_size(size);
-        }
         for axis in self.wrapping.axes(raster)? {
             options = options.wrap(axis);
         }

@@ -6,16 +6,20 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 use omino::unstable::Summary;
-use omino_io::{Ground, Picture, Raster};
+use omino_io::{Calibration, Ground, Picture, Raster};
 use serde_json::{Value as Json, json};
 
 use crate::draw::Drawing;
-use crate::format::{json_cell, json_number, plural, printable};
+use crate::format::{json_cell, json_number, plural, printable, significant};
 use crate::hints::word_note;
 use crate::output::{print, print_json};
 use crate::reading::{GRID_HELP, Reading};
 use crate::running::Running;
 use crate::writing::Writing;
+
+/// The significant digits of a cell's side: those of an `f32` in a calibration, and more on a map.
+const SIDE_DIGITS: usize = 7;
+const MAP_SIDE_DIGITS: usize = 9;
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -42,7 +46,7 @@ impl Show {
         self.writing.prepare_to_edit(&self.grid, &self.reading)?;
         let raster = self.reading.read(&self.grid, &self.running)?;
         let summary = Summary::of(&raster.grid()?);
-        let ground = self.reading.ground(&raster);
+        let ground = self.reading.ground(&raster)?;
         self.writing.save(&raster, self.running.notes())?;
         let name = self.grid.file_name().unwrap_or_default().to_string_lossy();
         let title = format!("{name}: {}", sides(&raster));
@@ -80,7 +84,22 @@ fn to_json(raster: &Raster, summary: &Summary, ground: &Ground) -> Json {
         "crs": georef.and_then(|georef| georef.crs.as_ref()).map(ToString::to_string),
         "cell_metres": ground.cell_size().ok().map(|size| [size.height, size.width]),
         "notes": raster.notes.iter().map(word_note).collect::<Vec<_>>(),
+        "calibration": calibration(raster, ground).map(|sides| json!({
+            "spacing": spacing(raster, sides),
+            "unit": sides.unit.map(|unit| unit.symbol),
+        })),
     })
+}
+
+/// The sides of a cell off the map or in a volume, from the file or from `--cell-size`.
+fn calibration(raster: &Raster, ground: &Ground) -> Option<Calibration> {
+    let is_volume = raster.shape().len() == 3;
+    ground.cell_sides().filter(|sides| !ground.is_on_map() || (is_volume && sides.depth.is_some()))
+}
+
+/// A side for each axis of the grid.
+fn spacing(raster: &Raster, sides: Calibration) -> Vec<Option<f64>> {
+    [sides.depth, Some(sides.height), Some(sides.width)][3 - raster.shape().len()..].to_vec()
 }
 
 fn describe(out: &mut dyn Write, raster: &Raster, summary: &Summary, ground: &Ground) -> io::Result<()> {
@@ -99,7 +118,7 @@ fn describe(out: &mut dyn Write, raster: &Raster, summary: &Summary, ground: &Gr
     }
     let declared = raster.nodata.map(|nodata| format!(" (the value {})", raster.text_of(nodata)));
     line("nodata", plural(summary.nodata_cells, "cell") + &declared.unwrap_or_default())?;
-    if let Some(size) = describe_cell_size(ground) {
+    if let Some(size) = describe_cell_size(raster, ground) {
         line("cell size", size)?;
     }
     if let Some(georef) = &raster.georef {
@@ -110,14 +129,18 @@ fn describe(out: &mut dyn Write, raster: &Raster, summary: &Summary, ground: &Gr
     Ok(())
 }
 
-/// In map units and in metres, as far as each is known.
-fn describe_cell_size(ground: &Ground) -> Option<String> {
-    let metres = ground.cell_size().ok().map(|size| format!("{:.2} m wide, {:.2} m high", size.width, size.height));
-    let Some([height, width]) = ground.cell_sides_on_map() else { return metres };
-    let rounded = |side: f64| format!("{side:.8e}").parse().unwrap_or(side);
-    let in_units = format!("{} x {} map units", rounded(width), rounded(height));
-    match metres {
-        Some(metres) => Some(format!("{in_units} ({metres})")),
-        None => Some(in_units),
+/// In the calibration's unit, or else in map units and in metres, as far as each is known.
+fn describe_cell_size(raster: &Raster, ground: &Ground) -> Option<String> {
+    if let Some(sides) = calibration(raster, ground) {
+        let unit = sides.unit.map_or("units", |unit| unit.symbol);
+        let named = spacing(raster, sides).into_iter().rev().zip(["wide", "high", "deep"]);
+        let known = named.filter_map(|(side, name)| Some(format!("{} {unit} {name}", significant(side?, SIDE_DIGITS))));
+        return Some(Vec::from_iter(known).join(", "));
+    }
+    let [height, width] = ground.cell_sides_on_map()?.map(|side| significant(side, MAP_SIDE_DIGITS));
+    let in_units = format!("{width} x {height} map units");
+    match ground.cell_size() {
+        Ok(size) => Some(format!("{in_units} ({:.2} m wide, {:.2} m high)", size.width, size.height)),
+        Err(_) => Some(in_units),
     }
 }

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use omino::unstable::Outline;
 use omino::{Block, Blocks, SplitOptions, Value};
-use omino_io::{Marking, Picture, Raster, parse_number};
+use omino_io::{Marking, Picture, Raster, Side, parse_number};
 use serde_json::Value as Json;
 
 use crate::draw::Drawing;
@@ -41,13 +41,13 @@ pub struct Split {
     #[arg(long, value_name = "T", default_value = "0", value_parser = parse_number, allow_hyphen_values = true)]
     tolerance: Value,
 
-    /// Never make blocks with a side below N
+    /// Never make blocks with a side below N cells, or below a length such as 90m
     #[arg(long, value_name = "N", default_value = "1", allow_negative_numbers = true)]
-    min_block: usize,
+    min_block: Side,
 
-    /// Always cut blocks with a side above N
+    /// Always cut blocks with a side above N cells, or above such a length
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    max_block: Option<usize>,
+    max_block: Option<Side>,
 
     #[command(flatten)]
     reading: Reading,
@@ -64,11 +64,15 @@ impl Split {
         let tolerance = self.tolerance;
         ensure!(raster.symbols.is_none() || tolerance == 0.into(), "symbols need --tolerance 0, got {tolerance}");
         let grid = raster.grid()?;
+        let ground = self.reading.ground(&raster)?;
+        if self.min_block.has_unit() || self.max_block.is_some_and(Side::has_unit) {
+            self.running.notes().relay(ground.cell_size_note());
+        }
         let options = SplitOptions::new()
             .base(self.base)
             .tolerance(tolerance)
-            .min_block(self.min_block)
-            .max_block(self.max_block)
+            .min_block(ground.side_at_least(self.min_block)?)
+            .max_block(self.max_block.map(|side| ground.side_at_most(side)).transpose()?)
             .control(self.running.control());
         let blocks = omino::split(&grid, &options)?;
         self.save(&raster, &blocks)?;

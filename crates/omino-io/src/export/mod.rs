@@ -6,6 +6,6 @@ mod geojson;
 mod picture;
 
 pub use csv::write_table;
-pub use geojson::write_geojson;
+pub use geojson::{geojson_geometry, write_geojson};
 
 pub use picture::{Marking, Picture};

@@ -217,7 +217,7 @@ pub fn read_crs(path: &Path, raster: &mut Raster) {
 fn write_crs(raster: &Raster, target: &mut Target<'_>) -> Result<()> {
     let crs = raster.georef.as_ref().and_then(|georef| georef.crs.as_ref());
     let sidecar = target.sidecar("prj");
-    if let Some(wkt) = crs.and_then(Crs::wkt) {
+    if let Some(wkt) = crs.and_then(Crs::to_wkt) {
         return write_atomically(sidecar, |out| out.write_all(wkt.as_bytes()));
     }
     let has_old_sidecar = sidecar.path.exists();

@@ -18,6 +18,18 @@ impl Georef {
         x_by_col > 0.0 && y_by_row < 0.0 && x_by_row == 0.0 && y_by_col == 0.0
     }
 
+    /// The height and the width of a cell, in map units.
+    pub(crate) fn cell_sides(&self) -> [f64; 2] {
+        let [_, x_by_col, x_by_row, _, y_by_col, y_by_row] = self.transform;
+        [x_by_row.hypot(y_by_row), x_by_col.hypot(y_by_col)]
+    }
+
+    /// The area of a cell, in square map units.
+    pub(crate) fn cell_area(&self) -> f64 {
+        let [_, x_by_col, x_by_row, _, y_by_col, y_by_row] = self.transform;
+        (x_by_col * y_by_row - x_by_row * y_by_col).abs()
+    }
+
     /// The `[x, y]` of a point of the grid. `(0.0, 0.0)` is the outer corner of the first cell.
     pub fn to_map(&self, row: f64, col: f64) -> [f64; 2] {
         let [x, x_by_col, x_by_row, y, y_by_col, y_by_row] = self.transform;

@@ -1,25 +1,17 @@
-//! Lengths and areas as users type them, and the units of map coordinates.
+//! Lengths, areas and volumes as users type them.
 
 use std::str::FromStr;
 
+use super::calibration::LengthUnit;
 use crate::error::quoted;
 use crate::{Error, Result};
 
-const LENGTHS: [(&str, f64); 5] = [("m", 1.0), ("km", 1e3), ("cm", 0.01), ("ft", 0.3048), ("mi", 1609.344)];
-const AREAS: [(&str, f64); 7] =
-    [("m2", 1.0), ("ha", 1e4), ("km2", 1e6), ("acre", ACRE), ("acres", ACRE), ("m²", 1.0), ("km²", 1e6)];
+const FOOT: LengthUnit = LengthUnit { symbol: "ft", metres: 0.3048 };
+const MILE: LengthUnit = LengthUnit { symbol: "mi", metres: 1609.344 };
 const ACRE: f64 = 4_046.856_422_4;
-
-/// What one step of a map coordinate measures.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum MapUnit {
-    /// This many metres: 1, or 0.3048 for feet.
-    Metres(f64),
-    /// A degree of longitude or latitude.
-    Degrees,
-    /// A metre at the equator, and less towards the poles.
-    WebMercator,
-}
+/// The areas that are no length squared, in square metres.
+const NAMED_AREAS: [(&str, f64); 3] = [("ha", 1e4), ("acre", ACRE), ("acres", ACRE)];
+const A_LENGTH: &str = "a length is a number and one of km, m, cm, mm, um, nm, ft or mi, as in 30m";
 
 /// A length such as `30m`, in metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,11 +21,74 @@ pub struct Length(pub f64);
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Area(pub f64);
 
+/// How large a region is: `12`, `5ha` or `20um3`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Size {
+    /// A number of cells.
+    Cells(u64),
+    /// In square metres.
+    Area(f64),
+    /// In cubic metres.
+    Volume(f64),
+}
+
+/// How long the side of a block is: `3` or `90m`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Side {
+    /// A number of cells.
+    Cells(usize),
+    /// A length.
+    Length(Length),
+}
+
+/// The sides of a cell as a user gives them: `30m`, or `2um,0.5um,0.5um`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Spacing {
+    /// One for all axes, or one for each axis of the grid.
+    pub(super) sides: Vec<f64>,
+    pub(super) unit: Option<LengthUnit>,
+}
+
+impl Size {
+    /// Whether it takes the size of a cell to count it.
+    pub fn has_unit(self) -> bool {
+        !matches!(self, Self::Cells(_))
+    }
+
+    /// Whether it is nothing, in any unit.
+    pub fn is_zero(self) -> bool {
+        matches!(self, Self::Cells(0) | Self::Area(0.0) | Self::Volume(0.0))
+    }
+}
+
+impl Side {
+    /// Whether it takes the size of a cell to count it.
+    pub fn has_unit(self) -> bool {
+        matches!(self, Self::Length(_))
+    }
+}
+
+impl Spacing {
+    /// One side for all axes, or one for each. Without a unit they give areas, but no size in units can be counted.
+    pub fn new(sides: Vec<f64>, unit: Option<LengthUnit>) -> Result<Self> {
+        if !(1..=3).contains(&sides.len()) {
+            return Err(Error::invalid_option(format!("a cell has 1 to 3 sides, got {}", sides.len())));
+        }
+        // So that any product of three is a normal float.
+        const SIDES: std::ops::Range<f64> = 1e-90..1e90;
+        if let Some(side) = sides.iter().find(|side| !SIDES.contains(side)) {
+            let symbol = unit.map_or("units", |unit| unit.symbol);
+            return Err(Error::invalid_option(format!("a cell cannot be {side:?} {symbol} wide")));
+        }
+        Ok(Self { sides, unit })
+    }
+}
+
 impl FromStr for Length {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        quantity(text, &LENGTHS, "a length is a number and one of m, km, cm, ft or mi, as in 30m").map(Self)
+        in_metres(text, 1).map(Self).ok_or_else(|| expected(A_LENGTH, text))
     }
 }
 
@@ -41,22 +96,85 @@ impl FromStr for Area {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        quantity(text, &AREAS, "an area is a number and one of m2, ha, km2 or acre, as in 5ha").map(Self)
+        const AN_AREA: &str = "an area is a number and one of ha, acre, km2, m2, cm2, mm2, um2 or nm2, as in 5ha";
+        in_metres(text, 2).map(Self).ok_or_else(|| expected(AN_AREA, text))
     }
 }
 
-fn quantity(text: &str, units: &[(&str, f64)], expected: &str) -> Result<f64> {
-    let lower = text.trim().to_lowercase();
-    for (unit, factor) in units {
-        if let Some(number) = lower.strip_suffix(unit)
-            && let Ok(number) = number.trim().parse::<f64>()
-            && (number * factor).is_finite()
-            && number >= 0.0
-        {
-            return Ok(number * factor);
-        }
+impl FromStr for Size {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        const A_SIZE: &str =
+            "a size is a whole number of cells, an area such as 5ha or 20um2, or a volume such as 2mm3";
+        let cells = text.parse().ok().map(Self::Cells);
+        let area = in_metres(text, 2).map(Self::Area);
+        let volume = in_metres(text, 3).map(Self::Volume);
+        cells.or(area).or(volume).ok_or_else(|| expected(A_SIZE, text))
     }
-    Err(Error::invalid_option(format!("{expected}; got {}", quoted(text))))
+}
+
+impl FromStr for Side {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        const A_SIDE: &str = "expected a whole number of cells from 1, or a length above 0 such as 90m";
+        let cells = text.parse().ok().filter(|&cells| cells > 0).map(Self::Cells);
+        let length = in_metres(text, 1).filter(|&metres| metres > 0.0).map(Length).map(Self::Length);
+        cells.or(length).ok_or_else(|| expected(A_SIDE, text))
+    }
+}
+
+impl FromStr for Spacing {
+    type Err = Error;
+
+    /// The last length names the unit for those that lack one. That unit is kept if it is a microscope's, below a
+    /// centimetre, and any other becomes metres.
+    fn from_str(text: &str) -> Result<Self> {
+        let last = text.rsplit(',').next().unwrap_or(text);
+        let named = split(last).and_then(|(_, name)| length_unit(&name)).ok_or_else(|| expected(A_LENGTH, last))?;
+        let unit = if named.metres < LengthUnit::CENTIMETRE.metres { named } else { LengthUnit::METRE };
+        let side = |text: &str| {
+            let (number, name) = split(text)?;
+            let own = if name.is_empty() { named } else { length_unit(&name)? };
+            Some(number * (own.metres / unit.metres))
+        };
+        let sides = text.split(',').map(|text| side(text).ok_or_else(|| expected(A_LENGTH, text)));
+        Self::new(sides.collect::<Result<_>>()?, Some(unit))
+    }
+}
+
+fn expected(form: &str, text: &str) -> Error {
+    Error::invalid_option(format!("{form}; got {}", quoted(text)))
+}
+
+/// A quantity in metres to this power, unless it is of another kind.
+fn in_metres(text: &str, power: i32) -> Option<f64> {
+    let (number, name) = split(text)?;
+    let named_area = NAMED_AREAS.iter().find(|&&(known, _)| power == 2 && known == name);
+    let factor = match (named_area, power) {
+        (Some(&(_, factor)), _) => factor,
+        (None, 1) => length_unit(&name)?.metres,
+        (None, _) => {
+            let marks = if power == 2 { ['2', '²'] } else { ['3', '³'] };
+            let base = name.strip_suffix(marks)?;
+            length_unit(base.strip_suffix('^').unwrap_or(base))?.metres.powi(power)
+        }
+    };
+    Some(number * factor).filter(|amount| amount.is_finite())
+}
+
+/// A number from 0 up, and the name after it in lower case.
+fn split(text: &str) -> Option<(f64, String)> {
+    let text = text.trim().to_lowercase();
+    // No unit starts with an e, so that is an exponent.
+    let end = text.find(|c: char| !c.is_ascii_digit() && !"+-.e".contains(c)).unwrap_or(text.len());
+    let number: f64 = text[..end].parse().ok().filter(|&number| number >= 0.0)?;
+    Some((number, text[end..].trim().to_owned()))
+}
+
+fn length_unit(name: &str) -> Option<LengthUnit> {
+    [FOOT, MILE].into_iter().find(|unit| unit.symbol == name).or_else(|| LengthUnit::named(name))
 }
 
 #[cfg(test)]
@@ -65,10 +183,31 @@ mod tests {
 
     #[test]
     fn quantities_need_a_known_unit() {
-        assert_eq!(["30m", "0.5 km", "1e2M"].map(|text| text.parse::<Length>().unwrap().0), [30.0, 500.0, 100.0]);
-        assert_eq!(["5ha", "2km2", "7m2"].map(|text| text.parse::<Area>().unwrap().0), [5e4, 2e6, 7.0]);
-        for text in ["", "5", "ha", "-1ha", "infha", "nanm2", "5m", "5 furlongs"] {
+        let lengths = ["30m", "0.5 km", "1e2M", "2mm", "1µm", "1NM"].map(|text| text.parse::<Length>().unwrap().0);
+        assert_eq!(lengths, [30.0, 500.0, 100.0, 2e-3, 1e-6, 1e-9]);
+        assert_eq!(["5ha", "2km2", "7m²", "3m^2"].map(|text| text.parse::<Area>().unwrap().0), [5e4, 2e6, 7.0, 3.0]);
+        for text in ["", "5", "ha", "-1ha", "infha", "nanm2", "5m", "5m3", "5 furlongs", "1e999ha"] {
             assert!(text.parse::<Area>().is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_size_is_cells_an_area_or_a_volume() {
+        let sizes = ["12", "2ha", "2km3"].map(|text| text.parse::<Size>().unwrap());
+        assert_eq!(sizes, [Size::Cells(12), Size::Area(2e4), Size::Volume(2e9)]);
+        for text in ["", "-1", "2.5", "5m", "5ha3", "5um4"] {
+            assert!(text.parse::<Size>().is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_spacing_keeps_a_small_unit_and_turns_a_large_one_into_metres() {
+        let spacing = |text: &str| text.parse::<Spacing>().map(|spacing| (spacing.sides, spacing.unit.unwrap().symbol));
+        assert_eq!(spacing("0.5km").unwrap(), (vec![500.0], "m"));
+        assert_eq!(spacing("2,0.5um,0.25um").unwrap(), (vec![2.0, 0.5, 0.25], "um"));
+        assert_eq!(spacing("1m, 2mm").unwrap(), (vec![1000.0, 2.0], "mm"));
+        for text in ["", "30", "0m", "1m,", "1m,2", "1,2,3,4m", "1e-200m", "1ha"] {
+            assert!(spacing(text).is_err(), "{text}");
         }
     }
 }

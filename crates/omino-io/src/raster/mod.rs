@@ -20,7 +20,7 @@ pub use symbols::Symbols;
 
 use self::cells::{Span, with_narrowest};
 use crate::error::quoted;
-use crate::{Calibration, Error, Georef, Note, Result, with_cells};
+use crate::{Calibration, Error, Georef, Ground, Note, Result, Spacing, with_cells};
 
 /// A grid with all that is known about it.
 #[derive(Clone, Debug, PartialEq)]
@@ -77,6 +77,11 @@ impl Raster {
             Some(missing) => grid.mask(missing),
             None => Ok(grid),
         }
+    }
+
+    /// Where the cells lie, and how large they are. A `given` size of cell overrules the file's.
+    pub fn ground(&self, given: Option<&Spacing>) -> Result<Ground> {
+        Ground::new(self.shape(), self.georef.as_ref(), self.calibration, given)
     }
 
     /// The cell at an index, unless it is nodata or outside the grid.

@@ -5,6 +5,7 @@
 
 mod options;
 mod ranks;
+mod regions;
 #[cfg(test)]
 mod tests;
 
@@ -13,6 +14,7 @@ use ndarray::{ArrayD, ArrayRef, Dimension};
 use omino_machine::{Buffer, dispatch};
 pub use options::LabelOptions;
 use ranks::Ranks;
+pub use regions::{for_each_run, retain_regions};
 
 use crate::cell::Number;
 use crate::error::require;

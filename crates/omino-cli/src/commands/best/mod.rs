@@ -9,11 +9,11 @@ use std::path::PathBuf;
 use anyhow::{Result, bail, ensure};
 use clap::{ArgGroup, Args};
 use omino::unstable::Outline;
-use omino::{BestOptions, Region, Shape, Stopped, Symmetry};
-use omino_io::{Area, Ground, Length, Marking, Picture, Raster};
+use omino::{BestOptions, Region, Stopped, Symmetry};
+use omino_io::{Area, CellSize, GivenShape, Ground, Length, Marking, Picture, Raster, Side, Size};
 
 use self::sites::Sites;
-use self::values::{BlockSide, Distance, Gap};
+use self::values::{Distance, Gap};
 use crate::draw::Drawing;
 use crate::format::{plural, significant};
 use crate::output::print;
@@ -31,8 +31,8 @@ const AFTER_HELP: &str = "\
 Shapes:
   XXX/.X.        rows of X (or #) and . joined by /
   I O T S Z L J  a tetromino
-  3x5            a rectangle, rows by columns
-  disc:2.5       the cells within this distance of the middle one
+  3x5            a rectangle, rows by columns; or in units, as 90mx150m
+  disc:2.5       the cells within this distance of the middle one; or in units, as disc:500m
 
 Examples:
   omino best field.txt --size 5
@@ -48,17 +48,17 @@ pub struct Best {
     #[arg(help = GRID_HELP)]
     grid: PathBuf,
 
-    /// Any connected region of exactly K cells
+    /// Any connected region of exactly K cells; an area such as 5ha works as --area does
     #[arg(long, value_name = "K", group = "region", allow_negative_numbers = true)]
-    size: Option<usize>,
+    size: Option<Size>,
 
-    /// Any connected region of this area, rounded up to whole cells: 5ha, 800m2, 2km2 or 10acre
+    /// Any connected region of this area, rounded up to whole cells: 5ha, 800m2, 2km2, 10acre or 20um2
     #[arg(long, group = "region", allow_hyphen_values = true)]
     area: Option<Area>,
 
     /// Only regions of these shapes
     #[arg(long, num_args = 1.., group = "region")]
-    shape: Vec<Shape>,
+    shape: Vec<GivenShape>,
 
     /// How shapes may be placed: free (turned and mirrored), one-sided (turned) or fixed
     #[arg(long, default_value = "free")]
@@ -74,7 +74,7 @@ pub struct Best {
 
     /// Make the region of aligned N x N blocks, so it is nowhere narrower: a number of cells, or a length such as 90m
     #[arg(long, value_name = "N", conflicts_with = "shape", allow_hyphen_values = true)]
-    block: Option<BlockSide>,
+    block: Option<Side>,
 
     /// Charge for the perimeter: each side of it costs C standard deviations of the cells
     #[arg(long, value_name = "C", allow_negative_numbers = true)]
@@ -122,7 +122,7 @@ impl Best {
             bail!("best adds up numbers, but the grid has symbols: {symbols}");
         }
         ensure!(!raster.is_colour, "best adds up numbers, but this is a colour image; choose a channel with --band");
-        let ground = self.reading.ground(&raster);
+        let ground = self.reading.ground(&raster)?;
         let options = self.options(&raster, &ground)?;
         let regions = self.search(&raster, &options)?;
         let sites = Sites { regions: &regions, ground };
@@ -154,13 +154,12 @@ impl Best {
     }
 
     fn options(&self, raster: &Raster, ground: &Ground) -> Result<BestOptions> {
-        let mut options = match (self.size, self.area) {
-            (Some(size), _) => BestOptions::size(size),
-            (_, Some(area)) => {
-                ensure!(area.0 > 0.0, "--area must be above 0");
-                BestOptions::size(ground.cell_size()?.cells_in(area))
-            }
-            _ => BestOptions::shapes(self.shape.clone()),
+        ensure!(self.area.is_none_or(|Area(area)| area > 0.0), "--area must be above 0");
+        let size = self.size.or(self.area.map(|Area(area)| Size::Area(area)));
+        let (shapes, symmetry) = ground.shapes(&self.shape, self.symmetry)?;
+        let mut options = match size {
+            Some(size) => BestOptions::size(ground.cells_at_least(size)?.try_into().unwrap_or(usize::MAX)),
+            None => BestOptions::shapes(shapes),
         };
         match self.min_distance {
             None => {}
@@ -171,17 +170,20 @@ impl Best {
             }
         }
         let block = self.block_side(ground)?;
-        let uses_units = self.area.is_some()
+        let uses_units = size.is_some_and(Size::has_unit)
+            || self.shape.iter().any(|shape| !matches!(shape, GivenShape::Cells(_)))
             || matches!(self.min_distance, Some(Distance::Ground(_)))
-            || matches!(self.block, Some(BlockSide::Ground(_)));
-        if uses_units {
-            self.running.notes().relay(ground.latitude_note());
+            || self.block.is_some_and(Side::has_unit);
+        if uses_units && matches!(ground.cell_size(), Ok(CellSize { latitude: Some(_), .. })) {
+            self.running.notes().relay(ground.cell_size_note());
+        } else if ground.unit().is_some() {
+            self.running.notes().relay(ground.area_note());
         }
         if let Some(doubt) = self.gap.and_then(Gap::doubt) {
             self.running.notes().note(doubt);
         }
         Ok(options
-            .symmetry(self.symmetry)
+            .symmetry(symmetry)
             .minimize(self.minimize)
             .shape_index(self.shape_index)
             .block(block)
@@ -195,19 +197,17 @@ impl Best {
 
     /// In cells. A length is rounded up, with a note if that shows.
     fn block_side(&self, ground: &Ground) -> Result<Option<usize>> {
-        let length = match self.block {
-            None => return Ok(None),
-            Some(BlockSide::Cells(side)) => return Ok(Some(side)),
-            Some(BlockSide::Ground(length)) => length,
-        };
-        let size = ground.cell_size()?;
-        let side = size.cells_along(length).max(1);
-        let metres = |metres: f64| significant(metres, LENGTH_DIGITS);
-        let width = metres(side as f64 * size.width);
-        let height = metres(side as f64 * size.height);
-        if [width, height] != [metres(length.0); 2] {
-            let cells = format!("{side} x {side} cells");
-            self.running.notes().note(format_args!("blocks are {cells}, {width} m wide and {height} m high"));
+        let Some(block) = self.block else { return Ok(None) };
+        let side = ground.side_at_least(block)?;
+        if let (Side::Length(Length(asked)), Some(unit)) = (block, ground.unit()) {
+            let size = ground.cell_size()?;
+            let text = |metres: f64| format!("{} {}", significant(metres / unit.metres, LENGTH_DIGITS), unit.symbol);
+            let width = text(side as f64 * size.width);
+            let height = text(side as f64 * size.height);
+            if width != text(asked) || height != text(asked) {
+                let cells = format!("{side} x {side} cells");
+                self.running.notes().note(format_args!("blocks are {cells}, {width} wide and {height} high"));
+            }
         }
         Ok(Some(side))
     }

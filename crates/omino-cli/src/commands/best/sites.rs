@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use omino::{Region, Stopped};
-use omino_io::Ground;
+use omino_io::{Ground, LengthUnit};
 use serde_json::Value as Json;
 
 use crate::format::{gap, json_number, plural, rounded, significant, write_json_list};
@@ -21,7 +21,7 @@ const LARGE_AREA: f64 = 10.0 * SQUARE_KILOMETRE;
 /// One region or more, best first, and what is known of the ground under them.
 pub struct Sites<'a> {
     pub regions: &'a [Region],
-    pub ground: Ground<'a>,
+    pub ground: Ground,
 }
 
 impl Sites<'_> {
@@ -49,7 +49,7 @@ impl Sites<'_> {
                 region.perimeter.into(),
                 row.into(),
                 col.into(),
-                self.ground.square_metres(region.size()).into(),
+                self.area(region).map(|(area, _)| area).into(),
                 point.map(|[x, _]| x).into(),
                 point.map(|[_, y]| y).into(),
                 json_number(region.mean.into()),
@@ -117,12 +117,19 @@ impl Sites<'_> {
         Ok(())
     }
 
+    /// In the square of a unit, if one is known.
+    fn area(&self, region: &Region) -> Option<(f64, LengthUnit)> {
+        self.ground.area_of_cells(&region.cells).zip(self.ground.unit())
+    }
+
     fn place(&self, region: &Region) -> String {
-        let mut text = match self.ground.square_metres(region.size()) {
+        let mut text = match self.area(region) {
             None => String::new(),
-            Some(area @ ..HECTARE) => format!("area {} m2, ", rounded(area.into())),
-            Some(area @ ..LARGE_AREA) => format!("area {:.2} ha, ", area / HECTARE),
-            Some(area) => format!("area {:.2} km2, ", area / SQUARE_KILOMETRE),
+            Some((area, unit)) if unit.metres != 1.0 || area < HECTARE => {
+                format!("area {} {}2, ", rounded(area.into()), unit.symbol)
+            }
+            Some((area @ ..LARGE_AREA, _)) => format!("area {:.2} ha, ", area / HECTARE),
+            Some((area, _)) => format!("area {:.2} km2, ", area / SQUARE_KILOMETRE),
         };
         let [row, col] = centre(region);
         text += &format!("centre ({row:.1}, {col:.1})");

@@ -22,27 +22,6 @@ impl FromStr for Distance {
     }
 }
 
-/// The value of `--block`.
-#[derive(Clone, Copy)]
-pub enum BlockSide {
-    Cells(usize),
-    Ground(Length),
-}
-
-impl FromStr for BlockSide {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        if let Ok(side @ 1..) = text.parse() {
-            return Ok(Self::Cells(side));
-        }
-        match text.parse() {
-            Ok(Length(metres)) if metres > 0.0 => Ok(Self::Ground(Length(metres))),
-            _ => Err("expected a whole number of cells from 1, or a length above 0 such as 90m"),
-        }
-    }
-}
-
 /// The value of `--gap`.
 #[derive(Clone, Copy)]
 pub enum Gap {

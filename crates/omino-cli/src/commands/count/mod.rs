@@ -11,11 +11,11 @@ use anyhow::{Context, Result, ensure};
 use clap::{ArgGroup, Args};
 use omino::ndarray::{Array2, ArrayD};
 use omino::{CountOptions, Value};
-use omino_io::{Marking, Picture, Raster, ReadOptions};
+use omino_io::{Marking, Picture, Raster, ReadOptions, Size};
 use serde_json::{Map, Value as Json, json};
 
 use self::sets::{Set, print_sets};
-use self::sizes::Sizes;
+use self::sizes::{GivenSizes, Sizes};
 use crate::draw::Drawing;
 use crate::format::{plural, write_json_list};
 use crate::output::{print, print_json};
@@ -43,17 +43,17 @@ pub struct Count {
     #[arg(long, value_name = "ROWSxCOLS", group = "source", value_parser = parse_board, conflicts_with = "Reading")]
     blank: Option<[usize; 2]>,
 
-    /// Only sets of exactly K cells, or of A to B cells [default: any size]
+    /// Only sets of exactly K cells, or of A to B cells; a size may be an area such as 5ha [default: any size]
     #[arg(long, value_name = "K|A..B", allow_negative_numbers = true)]
-    size: Option<Sizes>,
+    size: Option<GivenSizes>,
 
     /// Only sets with N or more cells of this value; may be repeated
     #[arg(long, value_name = "VALUE=N", value_parser = parse_quota, allow_hyphen_values = true)]
-    at_least: Vec<(String, usize)>,
+    at_least: Vec<(String, Size)>,
 
     /// Only sets with N or fewer cells of this value; may be repeated
     #[arg(long, value_name = "VALUE=N", value_parser = parse_quota, allow_hyphen_values = true)]
-    at_most: Vec<(String, usize)>,
+    at_most: Vec<(String, Size)>,
 
     /// Count each size apart
     #[arg(long, group = "answer")]
@@ -124,20 +124,27 @@ impl Count {
         prepare(self.grid.as_deref(), self.writing.paths().chain(&self.table))
     }
 
-    fn sizes(&self) -> Sizes {
-        self.size.clone().unwrap_or(Sizes::ANY)
+    fn sizes(&self, raster: &Raster) -> Result<Sizes> {
+        self.size.unwrap_or(GivenSizes::ANY).in_cells(&self.reading.ground(raster)?)
     }
 
     fn options(&self, raster: &Raster) -> Result<CountOptions> {
         let mut options = CountOptions::new()
-            .sizes(self.sizes().0)
+            .sizes(self.sizes(raster)?.0)
             .connectivity(self.neighbours.connectivity(raster)?)
             .time_limit(self.time_limit.0);
-        for (word, cells) in &self.at_least {
-            options = options.at_least(self.value_of(raster, word).context("--at-least")?, *cells);
+        let ground = self.reading.ground(raster)?;
+        for &(ref word, size) in &self.at_least {
+            let cells = ground.cells_at_least(size)?.try_into().unwrap_or(usize::MAX);
+            options = options.at_least(self.value_of(raster, word).context("--at-least")?, cells);
         }
-        for (word, cells) in &self.at_most {
-            options = options.at_most(self.value_of(raster, word).context("--at-most")?, *cells);
+        for &(ref word, size) in &self.at_most {
+            let cells = ground.cells_at_most(size)?.try_into().unwrap_or(usize::MAX);
+            options = options.at_most(self.value_of(raster, word).context("--at-most")?, cells);
+        }
+        let mut quotas = self.at_least.iter().chain(&self.at_most);
+        if self.size.is_some_and(GivenSizes::has_unit) || quotas.any(|(_, size)| size.has_unit()) {
+            self.running.notes().relay(ground.cell_size_note());
         }
         Ok(options)
     }
@@ -149,7 +156,7 @@ impl Count {
         } else {
             print(|out| writeln!(out, "{count}"))?;
         }
-        self.writing.draw(&Picture::new(raster, self.title(&count)))
+        self.writing.draw(&Picture::new(raster, self.title(raster, &count)?))
     }
 
     fn print_by_size(&self, raster: &Raster, options: CountOptions) -> Result<()> {
@@ -166,7 +173,7 @@ impl Count {
             let fields = rows.into_iter().map(|row| row.map(Json::String).into());
             omino_io::write_table(ctrl_c::output(path), &["size", "count"], fields)?;
         }
-        self.writing.draw(&Picture::new(raster, self.title(&total)))
+        self.writing.draw(&Picture::new(raster, self.title(raster, &total)?))
     }
 
     fn print_list(&self, raster: &Raster, options: CountOptions) -> Result<()> {
@@ -216,17 +223,17 @@ impl Count {
                 Some(drawing) => drawing.highlight(out, |_| false),
                 None => out.write_all(heat.to_text().as_bytes()),
             })?;
-            self.running.notes().note(self.title(&total));
+            self.running.notes().note(self.title(raster, &total)?);
         } else {
             print(|out| writeln!(out, "{total}"))?;
         }
         self.writing.save(&heat, self.running.notes())?;
-        let title = format!("{}: how many hold each cell", self.title(&total));
+        let title = format!("{}: how many hold each cell", self.title(raster, &total)?);
         self.writing.draw(&Picture::new(&heat, title).amounts(true))
     }
 
-    fn title(&self, count: &omino::Count) -> String {
-        format!("{} of {}", plural(count, "connected set"), self.sizes())
+    fn title(&self, raster: &Raster, count: &omino::Count) -> Result<String> {
+        Ok(format!("{} of {}", plural(count, "connected set"), self.sizes(raster)?))
     }
 
     fn draw_set(&self, raster: &Raster, set: Option<&Set>, which: &str) -> Result<()> {
@@ -239,7 +246,7 @@ impl Count {
                 ids[cell] = 1;
             }
         }
-        let title = format!("{which} connected set of {}", self.sizes());
+        let title = format!("{which} connected set of {}", self.sizes(raster)?);
         self.writing.draw(&Picture::new(raster, title).result(ids.view(), Marking::Sites))
     }
 
@@ -286,7 +293,7 @@ fn parse_board(text: &str) -> Result<[usize; 2], &'static str> {
     Ok([side(rows)?, side(cols)?])
 }
 
-fn parse_quota(text: &str) -> Result<(String, usize), &'static str> {
+fn parse_quota(text: &str) -> Result<(String, Size), &'static str> {
     const EXPECTED: &str = "expected a value and a number of cells, such as S=4";
     let (value, cells) = text.rsplit_once('=').ok_or(EXPECTED)?;
     match cells.parse() {

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use clap::Args;
 use omino::unstable::Outline;
 use omino::{Connectivity, FillOptions, Grid, Holes, LabelOptions};
-use omino_io::{Marking, Picture, Raster, with_cells};
+use omino_io::{Marking, Picture, Raster, Size, with_cells};
 
 use self::why::{Answer, CellIndex};
 use crate::background::{Wrapping, background};
@@ -47,9 +47,9 @@ pub struct Fill {
     #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
     with: Option<String>,
 
-    /// Leave holes of more than N cells open
+    /// Leave holes of more than N cells open, or above a size such as 5ha, 20um2 or 2mm3
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    max_size: Option<u64>,
+    max_size: Option<Size>,
 
     /// Fill each slice of a volume on its own
     #[arg(long)]
@@ -142,7 +142,7 @@ impl Fill {
         let labels = omino::label(&Grid::new(&holes.mask()?)?, &options)?;
         let ids = labels.to_array::<u32>()?.into_dimensionality()?;
         let notes = self.running.notes();
-        let ground = self.reading.ground(filled);
+        let ground = self.reading.ground(filled)?;
         notes.relay(ground.area_note());
         let regions = Regions::new(&labels, filled, &ground)?;
         let features = || Outline::of_ids(ids.view()).map(|(_, outline)| outline).zip(regions.rows());
@@ -163,7 +163,10 @@ impl Fill {
             options = options.value(value).background(background(word, raster, notes)?);
         }
         if let Some(size) = self.max_size {
-            options = options.max_size(size);
+            let ground = self.reading.ground(raster)?;
+            let ground = if self.per_slice { ground.of_slice() } else { ground };
+            options = options.max_size(ground.cells_at_most(size)?);
+            notes.relay(ground.cell_size_note().filter(|_| size.has_unit()));
         }
         for axis in self.wrapping.axes(raster)? {
             options = options.wrap(axis);

@@ -61,7 +61,7 @@ mod tests {
 
     use super::canvas::Colour;
     use super::*;
-    use crate::{CellSize, Length, Raster, read_bytes};
+    use crate::{CellSize, Raster, read_bytes};
 
     fn picture(raster: &Raster) -> Picture<'_> {
         Picture::new(raster, "<b>&\u{1b}".into())
@@ -115,7 +115,7 @@ mod tests {
 
     #[test]
     fn each_panel_has_a_scale_bar_if_the_units_are_known() {
-        let svg = svg_of_sites([600, 400], &[[9, 9]], CellSize::square(Length(30.0)).ok());
+        let svg = svg_of_sites([600, 400], &[[9, 9]], Some(CellSize { height: 30.0, width: 30.0, latitude: None }));
         assert!(svg.contains(">2 km<") && svg.contains(">100 m<"));
         assert!(!svg_of_sites([600, 400], &[[9, 9]], None).contains("m<"));
     }

@@ -2,7 +2,7 @@
 
 use super::canvas::{CHARACTER, Canvas, short_number, width_of};
 use super::colours::INK;
-use crate::CellSize;
+use crate::{CellSize, LengthUnit};
 
 /// The bar is at most this share of its panel's width, or `ROOM_UNDER_NARROW_PANELS` pixels.
 const SHARE_OF_WIDTH: f64 = 0.3;
@@ -13,7 +13,11 @@ const THICKNESS: usize = 2;
 const TICK_HEIGHT: usize = 8;
 /// Where a cell's sides differ by more than this fraction, the bar says that it holds across only.
 const SQUARE_ENOUGH: f64 = 0.02;
-const KILOMETRE: f64 = 1000.0;
+/// A label takes the first of these that gives it a number of at least 1, or else the last.
+const UNITS: [LengthUnit; 5] =
+    [LengthUnit::KILOMETRE, LengthUnit::METRE, LengthUnit::MILLIMETRE, LengthUnit::MICROMETRE, LengthUnit::NANOMETRE];
+/// A round length may fall short of its unit by rounding.
+const NEARLY_ONE: f64 = 0.99;
 
 pub struct ScaleBar {
     pixels: usize,
@@ -26,11 +30,8 @@ impl ScaleBar {
         let metres_per_pixel = cell.width * cells_per_pixel;
         let room = (SHARE_OF_WIDTH * panel_width as f64).max(ROOM_UNDER_NARROW_PANELS);
         let metres = round_down(room * metres_per_pixel)?;
-        let mut label = if metres < KILOMETRE {
-            format!("{} m", short_number(metres.into()))
-        } else {
-            format!("{} km", short_number((metres / KILOMETRE).into()))
-        };
+        let unit = UNITS.into_iter().find(|unit| metres / unit.metres > NEARLY_ONE).unwrap_or(LengthUnit::NANOMETRE);
+        let mut label = format!("{} {}", short_number((metres / unit.metres).into()), unit.symbol);
         if (cell.height / cell.width - 1.0).abs() > SQUARE_ENOUGH {
             label += " across";
         }
@@ -74,7 +75,8 @@ mod tests {
     fn a_bar_has_a_round_length_and_the_pixels_of_it() {
         assert_eq!(bar(30.0, 30.0, 0.25), Some((267, "2 km".into())));
         assert_eq!(bar(90.0, 50.0, 4.0), Some((250, "50 km across".into())));
-        assert_eq!(bar(0.001, 0.001, 1.0), Some((200, "0.2 m".into())));
+        assert_eq!(bar(0.001, 0.001, 1.0), Some((200, "200 mm".into())));
+        assert_eq!(bar(2.5e-7, 2.5e-7, 1.0), Some((200, "50 um".into())));
         assert_eq!(bar(1e-307, 1e307, 1.0), None);
     }
 }

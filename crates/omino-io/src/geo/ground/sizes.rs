@@ -1,0 +1,120 @@
+//! Sizes and lengths in units, as whole numbers of cells.
+
+use std::ops::RangeInclusive;
+
+use omino::unstable::retain_regions;
+use omino::{Grid, LabelOptions, Labels};
+
+use super::measure::{Ground, unknown_depth, varying_areas};
+use super::scale::Varying;
+use crate::{Error, Length, Result, Side, Size};
+
+/// Files often give a cell's side to the digits of an `f32`. A count that is this close to a whole one, as a fraction of
+/// it, is that one.
+pub(super) const ROUNDING: f64 = 1e-6;
+/// But never from further than this part of a cell.
+const GREATEST_ROUNDING: f64 = 0.01;
+
+/// Keeps the regions whose size lies between two limits.
+pub struct SizeFilter<'a> {
+    least: Option<u64>,
+    most: Option<u64>,
+    /// Where cells differ in area, limits in units are held against each region's own, in square metres.
+    areas: Option<(&'a Varying, RangeInclusive<f64>)>,
+}
+
+impl SizeFilter<'_> {
+    /// Labels the grid, and numbers only the regions that are kept.
+    pub fn label(&self, grid: &Grid, mut options: LabelOptions) -> omino::Result<Labels> {
+        if let Some(least) = self.least {
+            options = options.min_size(least);
+        }
+        if let Some(most) = self.most {
+            options = options.max_size(most);
+        }
+        let mut labels = omino::label(grid, &options)?;
+        if let Some((varying, limits)) = &self.areas {
+            let areas = varying_areas(varying, &labels);
+            retain_regions(&mut labels, |label| limits.contains(&areas[label as usize - 1]))?;
+        }
+        Ok(labels)
+    }
+}
+
+impl Ground {
+    /// The fewest cells that reach a size.
+    pub fn cells_at_least(&self, size: Size) -> Result<u64> {
+        self.count(size, f64::ceil)
+    }
+
+    /// The most cells that stay within a size.
+    pub fn cells_at_most(&self, size: Size) -> Result<u64> {
+        self.count(size, f64::floor)
+    }
+
+    /// The fewest cells in a line that span a side, both down and across.
+    pub fn side_at_least(&self, side: Side) -> Result<usize> {
+        self.along(side, f64::min, f64::ceil)
+    }
+
+    /// The most cells in a line that stay within a side, both down and across.
+    pub fn side_at_most(&self, side: Side) -> Result<usize> {
+        self.along(side, f64::max, f64::floor)
+    }
+
+    /// For labelling. Unlike a count of cells, it needs no one size to hold for the whole grid.
+    pub fn size_filter(&self, least: Option<Size>, most: Option<Size>) -> Result<SizeFilter<'_>> {
+        let mut filter = SizeFilter { least: None, most: None, areas: None };
+        let mut areas = None;
+        match (least, self.varying()) {
+            (Some(Size::Area(least)), Some(_)) => areas = Some(least..=f64::INFINITY),
+            (Some(least), _) => filter.least = Some(self.cells_at_least(least)?),
+            (None, _) => {}
+        }
+        match (most, self.varying()) {
+            (Some(Size::Area(most)), Some(_)) => areas = Some(areas.map_or(0.0, |areas| *areas.start())..=most),
+            (Some(most), _) => filter.most = Some(self.cells_at_most(most)?),
+            (None, _) => {}
+        }
+        if areas.as_ref().is_some_and(RangeInclusive::is_empty) {
+            return Err(Error::invalid_option("the least size is above the greatest"));
+        }
+        filter.areas = self.varying().zip(areas);
+        Ok(filter)
+    }
+
+    fn count(&self, size: Size, round: fn(f64) -> f64) -> Result<u64> {
+        let cells = match (size, self.is_volume) {
+            (Size::Cells(cells), _) => return Ok(cells),
+            (Size::Area(area), false) => area / self.typical_cell()?.1,
+            (Size::Volume(volume), true) => {
+                let (_, area) = self.typical_cell()?;
+                let depth = self.cell_sides().and_then(|sides| Some(sides.depth? * sides.unit?.metres));
+                volume / area / depth.ok_or_else(unknown_depth)?
+            }
+            (Size::Area(_), true) => {
+                return Err(Error::invalid_option("the grid is a volume, so a size is one too, such as 20um3"));
+            }
+            (Size::Volume(_), false) => {
+                return Err(Error::invalid_option("a size on a plane is an area, such as 5ha or 20um2"));
+            }
+        };
+        Ok(whole(cells, round) as u64)
+    }
+
+    fn along(&self, side: Side, pick: fn(f64, f64) -> f64, round: fn(f64) -> f64) -> Result<usize> {
+        match side {
+            Side::Cells(cells) => Ok(cells),
+            Side::Length(Length(metres)) => {
+                let size = self.cell_size()?;
+                Ok(whole(metres / pick(size.height, size.width), round) as usize)
+            }
+        }
+    }
+}
+
+/// Rounds a count of cells, unless it is whole but for the digits that its file lacks.
+pub(super) fn whole(cells: f64, round: fn(f64) -> f64) -> f64 {
+    let nearest = cells.round();
+    if (cells - nearest).abs() <= (ROUNDING * nearest).min(GREATEST_ROUNDING) { nearest } else { round(cells) }
+}
