@@ -200,7 +200,7 @@ pub fn print(raster: &Raster) -> String {
 /// Puts the reference system in a `.prj` file beside the grid, if its well-known text is at hand.
 fn write_prj(crs: Option<&Crs>, target: &mut Target<'_>) -> Result<()> {
     let sidecar = target.sidecar("prj");
-    if let Some(wkt) = crs.and_then(Crs::wkt) {
+    if let Some(wkt) = crs.and_then(Crs::to_wkt) {
         return write_atomically(sidecar, |out| out.write_all(wkt.as_bytes()));
     }
     // It may belong to a shapefile of the same name.
