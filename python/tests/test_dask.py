@@ -154,6 +154,79 @@ def test_mistakes_are_named():
             call()
 
 
+def test_a_chain_reads_its_input_once_more_for_each_link():
+    reads = []
+
+    def read(block):
+        reads.append(block)
+        return block
+
+    grid = da.ones((6, 6), chunks=2, dtype=bool).map_blocks(read, meta=np.empty((0, 0), bool))
+    for _ in range(4):
+        grid = omino.dask.fill(grid)
+    assert grid.compute().all()
+    assert len(reads) == 5 * 9
+
+
+def local_cluster():
+    loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "worker_dashboard_address": "127.0.0.1:0"}
+    return LocalCluster(n_workers=2, threads_per_worker=1, **loopback)
+
+
+@pytest.fixture(scope="class")
+def cluster():
+    with local_cluster() as cluster:
+        yield cluster
+
+
+def peer_to_peer(array, chunks):
+    """A rechunked array. Left to itself, Dask picks this method only on a cluster, and for larger arrays."""
+    return array.rechunk(chunks, method="p2p")
+
+
+class TestChainsOnACluster:
+    GRID = np.random.default_rng(2).random((48, 48)) < 0.6
+
+    @pytest.fixture(autouse=True)
+    def client(self, one_thread, cluster):
+        with Client(cluster) as client:
+            yield client
+
+    @pytest.fixture
+    def rows(self, client):
+        return da.from_array(self.GRID, chunks=(12, 48))
+
+    @pytest.mark.parametrize(
+        "derive",
+        [
+            lambda rows: rows.rechunk((48, 12), method="tasks"),
+            lambda rows: peer_to_peer(rows, (48, 12)),
+            lambda rows: ~peer_to_peer(~rows, (48, 12))[1:].T,
+            lambda rows: peer_to_peer(peer_to_peer(rows, (48, 12)), (16, 48)),
+            lambda rows: peer_to_peer(rows, (48, 12)) & rows[::-1],
+            lambda rows: peer_to_peer(rows, (48, 12)).persist(),
+            lambda rows: dask.optimize(~peer_to_peer(rows, (48, 12)))[0],
+        ],
+        ids=["tasks", "p2p", "fused", "twice", "mixed", "persisted", "optimised"],
+    )
+    def test_a_rechunked_input(self, rows, derive):
+        chunked = derive(rows)
+        require_same_regions(omino.fill(chunked.compute()), omino.dask.fill(chunked))
+
+    def test_a_rechunk_between_operations(self, rows):
+        labels, _ = omino.dask.label(peer_to_peer(omino.dask.fill(rows, max_size=2), (48, 12)), min_size=3)
+        expected, _ = omino.label(omino.fill(self.GRID, max_size=2), min_size=3)
+        require_same_filling(expected > 0, peer_to_peer(labels, (12, 48)) > 0)
+
+    def test_every_link_of_a_chain_at_once(self, rows):
+        columns = peer_to_peer(rows, (48, 12))
+        filled = omino.dask.fill(columns)
+        found = dask.compute(columns, filled, *omino.dask.label(filled))
+        expected = (self.GRID, omino.fill(self.GRID), *omino.label(omino.fill(self.GRID)))
+        for left, right in zip(found, expected, strict=True):
+            assert_array_equal(left, right)
+
+
 # Distributed warns of the deaths, and of what they leave open.
 @pytest.mark.filterwarnings("ignore")
 def test_a_cluster_gives_the_right_result_when_workers_die(tmp_path):
@@ -168,8 +241,7 @@ def test_a_cluster_gives_the_right_result_when_workers_die(tmp_path):
                 os._exit(1)
         return block
 
-    loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "worker_dashboard_address": "127.0.0.1:0"}
-    with LocalCluster(n_workers=2, threads_per_worker=1, **loopback) as cluster, Client(cluster):
+    with local_cluster() as cluster, Client(cluster):
         chunked = da.from_array(grid, chunks=(15, 16))
         labels, _ = omino.dask.label(chunked.map_blocks(read, meta=np.empty((0, 0), bool)))
         assert_array_equal(labels.compute(), omino.label(grid)[0])

@@ -7,14 +7,14 @@ from typing import Any
 
 import dask.array as da
 import numpy as np
-from dask._task_spec import convert_legacy_graph
 from dask.base import tokenize
 from dask.core import flatten
 from dask.delayed import Delayed
 from dask.highlevelgraph import HighLevelGraph
-from dask.task_spec import DataNode, List, Task, TaskRef
+from dask.task_spec import List, Task, TaskRef
 
 from omino.dask._job import Job, Numbering
+from omino.dask._reread import MERGE_PREFIX, second_reading
 
 
 def as_dask_array(grid: Any) -> da.Array:
@@ -34,7 +34,7 @@ class Graph:
         self.keys = list(flatten(grid.__dask_keys__()))
         starts = (itertools.accumulate(sides[:-1], initial=0) for sides in grid.chunks)
         self.corners = list(itertools.product(*starts))
-        self.merge_key = f"omino-merge-{self.token}"
+        self.merge_key = f"{MERGE_PREFIX}{self.token}"
         name = f"omino-summarise-{self.token}"
         summaries = [
             Task((name, *key[1:]), Job.summarise, job, TaskRef(key), corner)
@@ -55,43 +55,16 @@ class Graph:
     def painted(self, paint: Callable[..., object], dtype: np.dtype[Any] | None) -> da.Array:
         """An array like the grid, with another dtype if one is given, of which `paint` makes each chunk."""
         name = f"omino-{self.job.operation}-{self.token}"
-        tasks, again = self._second_reading()
+        tasks, chunk_keys = second_reading(self.grid, self.merge_key)
         for index, (key, corner) in enumerate(zip(self.keys, self.corners, strict=True)):
-            chunk = TaskRef(again.get(key, key))
+            chunk = TaskRef(chunk_keys[index])
             tasks.append(Task((name, *key[1:]), paint, self.job, chunk, corner, TaskRef(self.merge_key), index))
         meta = self.grid if dtype is None else np.empty((0,) * self.grid.ndim, dtype)
         return da.Array(self._with_layer(name, tasks, after=self.merge_key), name, self.grid.chunks, meta=meta)
 
-    def _second_reading(self) -> tuple[list[Any], dict[Any, Any]]:
-        """Copies of the tasks that make the grid, which wait for the merge, and the copy's key for each key.
-
-        Were the grid's own tasks used twice, the scheduler would hold every chunk until the merge had ended.
-        `dask.graph_manipulation.bind` is meant for this, but it loses the links between `Task` objects.
-        """
-        nodes = convert_legacy_graph(dict(self.grid.__dask_optimize__(self.grid.dask, self.keys)))
-        again = {key: self._renamed(key) for key, node in nodes.items() if not isinstance(node, DataNode)}
-        tasks = [node for key, node in nodes.items() if key not in again]
-        for key, new_key in again.items():
-            links = {link: again[link] for link in nodes[key].dependencies if link in again}
-            if links:
-                tasks.append(nodes[key].substitute({**links, key: new_key}, key=new_key))
-            else:
-                tasks.append(Task(new_key, _after, nodes[key], TaskRef(self.merge_key)))
-        return tasks, again
-
-    def _renamed(self, key: Any) -> Any:
-        if isinstance(key, tuple):
-            return (self._renamed(key[0]), *key[1:])
-        return f"again-{key}-{self.token}"
-
     def _with_layer(self, name: str, tasks: list[Any], after: str) -> HighLevelGraph:
         layers = {**self.graph.layers, name: {task.key: task for task in tasks}}
         return HighLevelGraph(layers, {**self.graph.dependencies, name: {after, *self.grid.__dask_layers__()}})
-
-
-def _after(result: object, _awaited: object) -> object:
-    """Makes a task that has no inputs wait for another."""
-    return result
 
 
 def _regions(numbering: Numbering) -> np.int64:
