@@ -42,9 +42,14 @@ pub fn write_json_list<T>(
 }
 
 /// Text with its control characters escaped, so that a file cannot command the terminal.
-pub fn printable(text: &str) -> String {
-    let escape = |c: char| if c.is_control() && c != '\t' { c.escape_default().to_string() } else { c.to_string() };
+pub fn escaped(text: &str) -> String {
+    let escape = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.to_string() };
     text.chars().map(escape).collect()
+}
+
+/// As [`escaped`], but tabs stay, since they separate the cells of a text.
+pub fn printable(text: &str) -> String {
+    text.split('\t').map(escaped).collect::<Vec<_>>().join("\t")
 }
 
 /// `1 cell`, `2 cells`.

@@ -19,6 +19,7 @@ use std::ffi::OsString;
 use clap::{CommandFactory, Parser};
 
 use crate::commands::{Command, FoundFault};
+use crate::format::escaped;
 pub use crate::process::Allocator;
 use crate::process::ctrl_c;
 use crate::process::status::{DONE, FAILED, FOUND_FAULT, INTERRUPTED, NOTHING_FITS, NothingFits};
@@ -48,11 +49,16 @@ struct Cli {
 /// Ctrl-C. The signal handlers and the panic hook that it installs stay for the life of the process, and may end it.
 /// The program should use [`Allocator`].
 pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
-    let cli = match Cli::try_parse_from(args) {
+    let args: Vec<OsString> = args.into_iter().map(Into::into).collect();
+    let cli = match Cli::try_parse_from(&args) {
         Ok(cli) => cli,
-        Err(usage) => {
-            _ = usage.print();
-            return if usage.use_stderr() { FAILED } else { DONE };
+        Err(usage) if usage.use_stderr() => {
+            print_usage_error(&usage, &args);
+            return FAILED;
+        }
+        Err(help) => {
+            _ = help.print();
+            return DONE;
         }
     };
     process::prepare();
@@ -69,6 +75,19 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
         _ if error.is::<NothingFits>() => NOTHING_FITS,
         _ if is_interrupted => INTERRUPTED,
         _ => FAILED,
+    }
+}
+
+/// clap quotes arguments as they are, so those with control characters are escaped and parsed again for the message.
+fn print_usage_error(usage: &clap::Error, args: &[OsString]) {
+    let words = args.iter().map(|arg| arg.to_string_lossy());
+    if !words.clone().any(|word| word.contains(char::is_control)) {
+        _ = usage.print();
+        return;
+    }
+    match Cli::try_parse_from(words.map(|word| escaped(&word))) {
+        Err(usage) if usage.use_stderr() => _ = usage.print(),
+        _ => output::say("error", usage.render().to_string().trim_start_matches("error: ").trim_end()),
     }
 }
 

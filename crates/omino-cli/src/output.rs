@@ -4,18 +4,42 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
 
 use anyhow::{Context, Result};
-use omino_io::{Note, Raster};
+use omino_io::{Note, Raster, escape_controls};
 use serde_json::Value as Json;
 
 use crate::format::printable;
 use crate::hints::word_note;
 
-/// Gives `write` a buffered standard output. A closed pipe is no error: the reader has all that it wants.
+/// Gives `write` a buffered standard output, for JSON or for text that is [`printable`].
+///
+/// The control characters that JSON allows in a string are escaped on the way, so no command has to think of them.
 pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    let mut out = BufWriter::new(io::stdout().lock());
+    print_to(Escaping(io::stdout().lock()), write)
+}
+
+/// A closed pipe is no error: the reader has all that it wants.
+fn print_to(out: impl Write, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let mut out = BufWriter::new(out);
     match write(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         result => result.context("cannot write to standard output"),
+    }
+}
+
+/// Takes all of each write, so a buffer in front of it never cuts a character in two.
+struct Escaping<W>(W);
+
+impl<W: Write> Write for Escaping<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match str::from_utf8(bytes) {
+            Ok(text) => self.0.write_all(escape_controls(text).as_bytes())?,
+            Err(_) => self.0.write_all(bytes)?,
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
     }
 }
 
@@ -28,7 +52,7 @@ pub fn print_text(text: &str) -> Result<()> {
     if io::stdout().is_terminal() {
         print(|out| text.lines().try_for_each(|line| writeln!(out, "{}", printable(line))))
     } else {
-        print(|out| out.write_all(text.as_bytes()))
+        print_to(io::stdout().lock(), |out| out.write_all(text.as_bytes()))
     }
 }
 

@@ -34,7 +34,7 @@ mod raster;
 
 pub use error::{Error, ErrorKind, Place, Result};
 pub use export::{Marking, Picture, write_geojson, write_table};
-pub use formats::{check_writable, panic_is_caught, place_of_cell, read, read_bytes, write};
+pub use formats::{check_writable, escape_controls, panic_is_caught, place_of_cell, read, read_bytes, write};
 pub use fs::{Cancel, Input, Mapping, Output, check_distinct, check_folder, is_same_file, write_atomically};
 pub use geo::{Area, Calibration, CellSize, Crs, Georef, Ground, Length, LengthUnit, MapUnit};
 pub use hint::{Hint, Part};

@@ -65,6 +65,7 @@ fn what_surrounds_a_grid_does_not_change_it() {
         "   0  1  2\n0  7 -2  3\n1  4  5  6\n",
         "id\tx\ty\tz\n1\t7\t-2\t3\n2\t4\t5\t6\n",
         ",2019,2020,2021\nnorth,7,-2,3\nsouth,4,5,6\n",
+        "name,a,b,c\n,,,\none,7,-2,3\n,,,\ntwo,4,5,6\n",
         "north;7;-2;3\nsouth;4;5;6\n",
         "0,1,2\n7.0,-2.0,3.0\n4.0,5.0,6.0\n",
         "7,-2,3,\n4,5,6\n",
@@ -96,6 +97,134 @@ fn values_are_read_in_one_notation() {
         ("\"a,b\",c\nd,\"e\"\"f\"\n", "a,b c / d e\"f"),
     ];
     assert_reads(cases, &ReadOptions::default());
+}
+
+/// Every note, on one line.
+fn notes(text: &str) -> String {
+    let notes = read_bytes(text.as_bytes(), &ReadOptions::default()).unwrap().notes;
+    notes.iter().map(|note| note.text.as_str()).collect::<Vec<_>>().join(" | ")
+}
+
+#[test]
+fn coordinates_along_the_edges_are_no_cells() {
+    let forms = [
+        ",10,20,30\n100,7,-2,3\n200,4,5,6\n",
+        "\t500015.0\t500045.0\t500075.0\n4999985.0\t7\t-2\t3\n4999955.0\t4\t5\t6\n",
+        ";10,5;11,5;12,5\n47,5;7;-2;3\n46,5;4;5;6\n",
+        "y\\x,10,20,30\n100,7,-2,3\n200,4,5,6\n",
+        "     10  20  30\n100   7  -2   3\n200   4   5   6\n",
+        "Yield,,,\n,10,20,30\n100,7,-2,3\n,,,\n200,4,5,6\n",
+        ",2020-01,2020-02,2020-03\n5,7,-2,3\n1,4,5,6\n",
+    ];
+    assert_reads(forms.map(|text| (text, GRID)), &ReadOptions::default());
+    let cases = [
+        // Within the range of the cells, but evenly spaced or many.
+        (",2,4,6\n3,9,1,5\n2,2,8,4\n1,7,3,6\n", "9 1 5 / 2 8 4 / 7 3 6"),
+        (",1,2,5,9,20\n1,9,1,5,0,30\n3,2,8,4,0,0\n4,7,3,6,0,0\n", "9 1 5 0 30 / 2 8 4 0 0 / 7 3 6 0 0"),
+        (",10,20\n5,oak,ash\n15,ash,ash\n", "oak ash / ash ash"),
+        (",10,20\n5,X,O\n15,O,O\n", "X O / O O"),
+    ];
+    assert_reads(cases, &ReadOptions::default());
+}
+
+#[test]
+fn a_corner_of_nodata_makes_no_coordinates() {
+    let cases = [
+        (",2,3\n4,5,6\n7,8,9\n", "_ 2 3 / 4 5 6 / 7 8 9"),
+        (",2,3,4\n5,6,7,8\n9,10,11,12\n13,14,15,16\n", "_ 2 3 4 / 5 6 7 8 / 9 10 11 12 / 13 14 15 16"),
+        (",5,3,8\n4,1,9,2\n7,6,0,3\n", "_ 5 3 8 / 4 1 9 2 / 7 6 0 3"),
+    ];
+    assert_reads(cases, &ReadOptions::default());
+    assert!(cases.iter().all(|(text, _)| notes(text).contains("as a row")));
+    assert_reads([("NA,10,20\n100,1,2\n200,3,4\n", "_ 10 20 / 100 1 2 / 200 3 4")], &ReadOptions::default());
+}
+
+const WORDS: &str = "oak ash ash / oak elm oak";
+
+#[test]
+fn what_surrounds_a_grid_of_words_does_not_change_it() {
+    let forms = [
+        "Land use 2020,,\n,,\noak,ash,ash\noak,elm,oak\n",
+        "Land use 2020,,\noak,ash,ash\noak,elm,oak\nSource: the county,,\n",
+        "Trees,,\n,,\noak,ash,ash\noak,elm,oak\n,,\nDraft,,\n",
+        "Exported:;today;\noak;ash;ash\noak;elm;oak\n",
+        "Trees\noak,ash,ash\noak,elm,oak\n",
+        "Trees of the north field\noak ash ash\noak elm oak\n",
+        ",a,b,c\nnorth,oak,ash,ash\nsouth,oak,elm,oak\n",
+        "\"V1\" \"V2\" \"V3\"\n\"1\" oak ash ash\n\"2\" oak elm oak\n",
+    ];
+    assert_reads(forms.map(|text| (text, WORDS)), &ReadOptions::default());
+    let named = ReadOptions { header: Some(true), ..Default::default() };
+    let titled = ["Land use,,\nwest,middle,east\noak,ash,ash\noak,elm,oak\n", "Land use,,\noak,ash,ash\noak,elm,oak\n"];
+    assert_reads(titled.map(|text| (text, WORDS)), &named);
+}
+
+#[test]
+fn words_that_could_be_cells_stay_and_get_a_note() {
+    let cases = [
+        ("fir,,\noak,ash,ash\noak,elm,oak\n", "read \"fir,,\" as a row"),
+        ("west,east\noak,ash\noak,oak\n", "read \"west,east\" as a row"),
+        ("oak,ash,Remarks\nash,oak,seen\noak,oak,seen\n", "the last column, from \"Remarks\""),
+        ("oak,Oak\nash,oak\n", "\"Oak\" and \"oak\""),
+        ("oak,oak.\nash,oak\n", "\"oak\" and \"oak.\""),
+        ("oak,ｏａｋ\nash,oak\n", "look alike"),
+        ("[[\" oak \", \"oak\"]]", "look alike"),
+        ("1,2\n,\n3,4\n", "empty row 2 as nodata"),
+    ];
+    for (text, note) in cases {
+        assert!(notes(text).contains(note), "{text:?}: {}", notes(text));
+    }
+    assert_eq!(notes("p,P\nP,p\n") + &notes("oak,sea\nash,sea\noak,sea\n"), "");
+    assert_reads(
+        [("ash tree,\n,\noak,ash tree\noak,oak\n", "ash tree _ / _ _ / oak ash tree / oak oak")],
+        &Default::default(),
+    );
+}
+
+#[test]
+fn quotes_follow_rfc_4180() {
+    let cases = [
+        ("\"oak\\teak\",\"a\\\"\nelm,\"\\u0041\"\n", "oak\\teak a\\ / elm \\u0041"),
+        ("oak,\"ash\n\n\"\"tree\"\"\"\r\nelm,\"a,\r\nb\"\r\n", "oak ash\n\n\"tree\" / elm a,\r\nb"),
+        ("oak,\"ash\ntree\",elm\n", "oak ash\ntree elm"),
+        ("\"Yield\n(t/ha)\",b,c\n7,-2,3\n4,5,6\n", GRID),
+        ("elm,\"oak;ash\"\nelm,\"oak;ash\"\n", "elm oak;ash / elm oak;ash"),
+        ("\"oak\"\n\"ash\"\n", "oak / ash"),
+        ("\"the “old” oak\",ash\nash,\"l’eau\"\n", "the “old” oak ash / ash l’eau"),
+        ("[[\"a \\\"“b”\", \"c\\td\"]]", "a \"“b” c\td"),
+        ("\"−1\",\"2\"\n\"3\",\"1\u{a0}000\"\n", "-1 2 / 3 1000"),
+        // Quotes that are cells, or part of one, and R's way to escape them.
+        ("a,\"\n\",b\n", "a \" / \" b"),
+        ("\"T,\n,T\"\nTTT\n", "\" T , / , T \" / T T T"),
+        ("oak,pipe 5\"\nrod 6\",oak\n", "oak pipe 5\" / rod 6\" oak"),
+        ("\"a\\\"b\" oak\noak ash\n", "a\"b oak / oak ash"),
+    ];
+    assert_reads(cases, &ReadOptions::default());
+    let late = "oak,\"ash\ntree\"\noak,ash\noak\nash,ash\n";
+    assert!(outcome(late.as_bytes(), &ReadOptions::default()).starts_with("line 4, column 4: this row has 1 cell"));
+}
+
+#[test]
+fn an_accent_is_the_same_however_it_is_stored() {
+    for text in ["pré,pre\u{301}\n", "[[\"pré\", \"pre\\u0301\"]]", "ée\u{301}\n"] {
+        let raster = read_bytes(text.as_bytes(), &ReadOptions::default()).unwrap();
+        assert_eq!((raster.shape(), raster.symbols.as_ref().unwrap().names().len()), (&[1, 2][..], 1), "{text:?}");
+    }
+    let raster = read_bytes("pré,oak\n".as_bytes(), &ReadOptions::default()).unwrap();
+    assert_eq!(raster.value_of("pre\u{301}").unwrap(), Some(1.into()));
+}
+
+#[test]
+fn accountants_negatives_are_read_unless_others_have_a_sign() {
+    let cases = [
+        ("7,(2),3\n4,5,6\n", GRID),
+        ("7 2- 3\n4 5 6\n", GRID),
+        ("(1.234,5);2\n3;0,5-\n", "-1234.5 2 / 3 -0.5"),
+        ("1.234,(2)\n3,4\n", "1.234 -2 / 3 4"),
+        ("7,(2)\n-4,5\n", "line 1, column 3: \"(2)\" may or may not be negative, since \"-4\" has a minus sign first"),
+    ];
+    assert_reads(cases, &ReadOptions::default());
+    assert_eq!(notes(cases[0].0), "read numbers such as \"(2)\" as negative");
 }
 
 #[test]

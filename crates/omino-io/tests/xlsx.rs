@@ -40,3 +40,19 @@ fn a_workbook_cut_short_is_an_error() {
         assert!(read_bytes(&BOOK[..len], &ReadOptions::default()).is_err(), "{len}");
     }
 }
+
+#[test]
+fn a_workbook_reads_as_people_keep_it_and_windows_packs_it() {
+    let read = |sheet: Option<&str>| {
+        let options = ReadOptions { sheet: sheet.map(Into::into), ..Default::default() };
+        read_bytes(include_bytes!("workbooks/backslashes.xlsx"), &options).unwrap()
+    };
+    for sheet in [None, Some("axes"), Some("labelled"), Some("spaced")] {
+        assert_eq!(read(sheet).to_text(), "1 2 3\n4 5 6\n", "{sheet:?}");
+    }
+    assert_eq!(read(Some("read me")).shape()[1], 1);
+    assert_eq!(read(Some("words")).to_text(), "oak ash ash\noak a\\tb oak\n");
+    let islands = read(Some("islands"));
+    assert_eq!(islands.to_text(), "1 NA 3\nNA NA NA\n4 5 6\n");
+    assert!(islands.notes.iter().any(|note| note.text.contains("empty row 2 as nodata")));
+}

@@ -123,6 +123,8 @@ fn write_json(out: &mut dyn Write, raster: &Raster, blocks: &Blocks) -> io::Resu
 
 fn describe(out: &mut dyn Write, raster: &Raster, blocks: &Blocks) -> io::Result<()> {
     const VALUES_SHOWN: usize = 20;
+    /// A longer name sticks out, rather than push all the others off the screen.
+    const WIDEST_PADDED: usize = 40;
     let counts = blocks.counts();
     let uniform: u64 = counts.iter().map(|(_, blocks)| blocks).sum();
     writeln!(out, "{}, {uniform} of them single-valued", plural(blocks.len(), "block"))?;
@@ -130,7 +132,8 @@ fn describe(out: &mut dyn Write, raster: &Raster, blocks: &Blocks) -> io::Result
         return writeln!(out, "{} different values, whose blocks --json counts", counts.len());
     }
     let name = |value: Option<Value>| value.map_or("nodata".into(), |value| printable(&raster.text_of(value)));
-    let width = counts.iter().map(|&(value, _)| name(value).chars().count()).max().unwrap_or(0);
+    let lengths = counts.iter().map(|&(value, _)| name(value).chars().count());
+    let width = lengths.filter(|&length| length <= WIDEST_PADDED).max().unwrap_or(0);
     for &(value, blocks) in &counts {
         writeln!(out, "  {:>width$}: {blocks}", name(value))?;
     }

@@ -17,6 +17,7 @@ mod real_grids;
 mod safe_writes;
 mod shapes;
 mod sites;
+mod symbols;
 mod transcripts;
 
 use std::io::Write;

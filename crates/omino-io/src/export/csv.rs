@@ -7,11 +7,12 @@ use std::io::{self, Write};
 
 use serde_json::Value as Json;
 
+use crate::formats::needs_guard;
 use crate::{Output, Result, write_atomically};
 
 /// Writes a header and the rows, atomically. Null is an empty field.
 ///
-/// Text that a spreadsheet would run as a formula gets a leading apostrophe.
+/// Text that a spreadsheet would run as a formula gets a leading apostrophe. A number, even `-inf`, gets none.
 pub fn write_table<'a>(
     output: impl Into<Output<'a>>,
     columns: &[&str],
@@ -42,7 +43,7 @@ fn write_row(out: &mut dyn Write, row: &[Json]) -> io::Result<()> {
 }
 
 fn write_text(out: &mut dyn Write, text: &str) -> io::Result<()> {
-    let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+    let guard = if needs_guard(text) { "'" } else { "" };
     if text.contains(|c: char| matches!(c, ',' | ';' | '"') || c.is_whitespace()) {
         write!(out, "\"{guard}{}\"", text.replace('"', "\"\""))
     } else {
@@ -61,5 +62,12 @@ mod tests {
         let mut out = Vec::new();
         write_row(&mut out, json!([-1, null, true, "a,\"b\"\n", "=1+1", "\t@x", "oak"]).as_array().unwrap()).unwrap();
         assert_eq!(String::from_utf8(out).unwrap(), "-1,,true,\"a,\"\"b\"\"\n\",'=1+1,\"'\t@x\",oak\n");
+    }
+
+    #[test]
+    fn numbers_stay_numbers() {
+        let mut out = Vec::new();
+        write_row(&mut out, json!([-1.5, "-inf", "-7", "-1+2"]).as_array().unwrap()).unwrap();
+        assert_eq!(String::from_utf8(out).unwrap(), "-1.5,-inf,-7,'-1+2\n");
     }
 }

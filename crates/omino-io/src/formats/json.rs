@@ -1,8 +1,11 @@
 //! Lists within lists, as JSON, Python and NumPy print them. A stack of counts stands in for recursion.
 
+use std::borrow::Cow;
+
 use ndarray::ArrayD;
 
 use super::common::{Target, nodata};
+use super::text::quotes::escaped_len;
 use super::text::words::is_missing;
 use super::text::{cells, offset};
 use crate::error::{counted, quoted};
@@ -26,7 +29,8 @@ fn lead(text: &[u8]) -> Option<&[u8]> {
     let in_lead = |byte: &u8| byte.is_ascii_alphanumeric() || byte.is_ascii_whitespace() || b"_.=({\":".contains(byte);
     let (lead, rest) = code.split_at(code.iter().take(LONGEST_LEAD).position(|byte| !in_lead(byte))?);
     let named = lead.iter().any(u8::is_ascii_alphabetic) && matches!(lead.trim_ascii(), [.., b'=' | b'(' | b':']);
-    if rest[0] != b'[' || !(named || lead.trim_ascii().is_empty()) {
+    let is_within_quotes = memchr::memchr_iter(b'"', lead).count() % 2 == 1;
+    if rest[0] != b'[' || is_within_quotes || !(named || lead.trim_ascii().is_empty()) {
         return None;
     }
     Some(&text[..offset(text, rest)])
@@ -40,7 +44,8 @@ fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
         rest = rest.trim_ascii_start();
         let len = match *rest.first()? {
             b'[' | b']' | b',' => 1,
-            quote @ (b'"' | b'\'') => quoted_len(rest, quote),
+            // A string that is not closed takes the rest, so that its list is not closed either.
+            b'"' | b'\'' => escaped_len(rest),
             _ => rest.iter().take_while(|byte| !byte.is_ascii_whitespace() && !b"[],".contains(byte)).count(),
         };
         let token = rest.split_off(..len)?;
@@ -54,18 +59,6 @@ fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
         }
         Some(token)
     })
-}
-
-/// Up to the closing quote. A string that is not closed takes the rest, so that its list is not closed either.
-fn quoted_len(rest: &[u8], quote: u8) -> usize {
-    let mut len = 1;
-    while let Some(&byte) = rest.get(len) {
-        len += if byte == b'\\' { 2 } else { 1 };
-        if byte == quote {
-            break;
-        }
-    }
-    len.min(rest.len())
 }
 
 fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
@@ -198,10 +191,26 @@ pub fn print(raster: &Raster, form: &NestedForm) -> String {
             (Some(word), Some('\'')) if !word.contains(|c: char| c == '\'' || c == '\\' || c.is_control()) => {
                 text += &format!("'{word}'");
             }
-            (Some(word), Some(_)) => text += &serde_json::Value::String(word).to_string(),
+            (Some(word), Some(_)) => text += &escape_controls(&serde_json::Value::String(word).to_string()),
             (Some(word), None) => text += &word,
         }
         text += &"]".repeat(lists_starting_at(index + 1));
     }
     text + &form.tail + "\n"
+}
+
+/// JSON with DEL and the C1 controls escaped. JSON allows them as they are, but a terminal may obey them.
+pub fn escape_controls(json: &str) -> Cow<'_, str> {
+    // In UTF-8, each of them starts with one of these bytes.
+    if memchr::memchr2(0x7f, 0xc2, json.as_bytes()).is_none() {
+        return json.into();
+    }
+    let mut escaped = String::with_capacity(json.len());
+    for character in json.chars() {
+        match character {
+            '\u{7f}'..='\u{9f}' => escaped += &format!("\\u{:04x}", u32::from(character)),
+            _ => escaped.push(character),
+        }
+    }
+    escaped.into()
 }

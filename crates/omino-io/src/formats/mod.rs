@@ -19,5 +19,7 @@ mod write;
 mod xlsx;
 
 pub use common::panics::panic_is_caught;
+pub use json::escape_controls;
 pub use read::{place_of_cell, read, read_bytes};
+pub use text::needs_guard;
 pub use write::{check_writable, write};

@@ -6,9 +6,9 @@ use calamine::{CellErrorType, DataRef, Reader, SheetType, SheetVisible, Xlsx};
 use zip::ZipArchive;
 
 use super::common::panics::catch_panic;
+use super::text::quotes::quote;
 use super::text::{self, Table};
 use crate::error::{counted, quoted};
-
 use crate::{Delimiter, Error, ErrorKind, Form, Hint, Note, Raster, ReadOptions, Result};
 
 /// What each cell of the used range costs at most while it is read, apart from its text.
@@ -20,11 +20,16 @@ const BYTES_PER_ENTRY: u64 = 96;
 /// Larger numbers are spelled with an exponent, so that they are not taken as integers too wide for 64 bits.
 const LARGEST_IN_FULL: f64 = 1e18;
 
+/// A longer column of text is taken as cells.
+const MOST_LINES_OF_PROSE: usize = 100;
+
 /// Row and column, from 0.
 type Position = (u32, u32);
 
 pub fn recognises(bytes: &[u8]) -> bool {
-    bytes.starts_with(b"PK\x03\x04") && memchr::memmem::find(bytes, b"xl/").is_some()
+    // Some Windows programs write the names of the parts with backslashes.
+    let has = |folder: &[u8]| memchr::memmem::find(bytes, folder).is_some();
+    bytes.starts_with(b"PK\x03\x04") && (has(b"xl/") || has(b"xl\\"))
 }
 
 pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Raster> {
@@ -38,7 +43,11 @@ pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Raster> {
     let ((top, _), _) = sheet.cells[0];
     let rows = text.as_bytes().split(|&byte| byte == b'\n').skip(top as usize).collect();
     let mut table = Table::new(text.as_bytes(), rows, Delimiter::Byte(b'\t'), options.header);
-    let (mut raster, _) = table.trim().and_then(|()| table.cells(options)).map_err(|error| {
+    let read = table.trim().and_then(|()| {
+        table.drop_spacing();
+        table.cells(options)
+    });
+    let (mut raster, _) = read.map_err(|error| {
         let Some(place) = error.place else { return error };
         let line = text.split('\n').nth(place.line - 1).unwrap_or_default();
         let tabs = line.chars().take(place.column - 1).filter(|&character| character == '\t').count();
@@ -114,6 +123,7 @@ impl Sheet {
                 sheets.iter().filter(|s| s.typ == SheetType::WorkSheet && s.visible == SheetVisible::Visible).collect()
             }
         };
+        let mut read_me = None;
         for candidate in candidates {
             let mut sheet = Self { name: candidate.name.clone(), cells: Vec::new(), notes: Vec::new(), room };
             if wanted.is_none() && sheets.len() > 1 {
@@ -121,14 +131,24 @@ impl Sheet {
                 sheet.notes.push(Note::hinted(text, Hint::OtherSheet));
             }
             sheet.load_cells(&mut book)?;
-            if !sheet.cells.is_empty() {
+            if sheet.is_prose() {
+                read_me.get_or_insert(sheet);
+            } else if !sheet.cells.is_empty() {
                 return Ok(sheet);
             }
         }
-        Err(Error::malformed(match wanted {
-            Some(name) => format!("sheet {} is empty", quoted(name)),
-            None => "the workbook is empty".into(),
-        }))
+        read_me.ok_or_else(|| match wanted {
+            Some(name) => Error::malformed(format!("sheet {} is empty", quoted(name))),
+            None => Error::malformed("the workbook is empty"),
+        })
+    }
+
+    /// Whether it is a few lines of text, one in a row and most of several words, as on a sheet that explains the others.
+    fn is_prose(&self) -> bool {
+        let is_one_in_a_row = self.cells.is_sorted_by(|((above, _), _), ((below, _), _)| above < below);
+        let is_phrase = |text: &str| text.contains(' ') && text.contains(char::is_alphabetic);
+        let phrases = self.cells.iter().filter(|(_, text)| is_phrase(text)).count();
+        self.cells.len() <= MOST_LINES_OF_PROSE && is_one_in_a_row && phrases * 2 > self.cells.len()
     }
 
     /// Goes cell by cell, so the range that the file claims is never allocated.
@@ -216,7 +236,7 @@ fn damaged(cause: impl ToString) -> Error {
 fn field(text: &str) -> String {
     let text = text::plain(text).replace(char::is_control, " ");
     let text = text.trim();
-    if text.contains('"') { format!("\"{}\"", text.replace('"', "\"\"")) } else { text.to_owned() }
+    if text.contains('"') { quote(text) } else { text.to_owned() }
 }
 
 /// `B3` for row 2, column 1.

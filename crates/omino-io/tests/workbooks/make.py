@@ -1,6 +1,7 @@
 """Writes the workbooks that tests/xlsx.rs and the command's tests read. Needs openpyxl."""
 
 from datetime import date
+from io import BytesIO
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -37,3 +38,23 @@ with ZipFile(path, "a", ZIP_DEFLATED) as archive:
 # calamine counts the open brackets of a number format in a byte.
 book.active["A1"].number_format = "[" * 256
 book.save(Path(__file__).with_name("brackets.xlsx"))
+
+# As people keep a workbook, and as some Windows programs pack it.
+KEPT = {
+    "Read me": [["Soil survey of the north field"], [], ["Values are in per cent"]],
+    "axes": [[None, 10, 20, 30], [100, 1, 2, 3], [200, 4, 5, 6]],
+    "labelled": [["name", "a", "b", "c"], ["one", 1, 2, 3], [], ["two", 4, 5, 6]],
+    "spaced": [[1, 2, 3], [], [4, 5, 6]],
+    "islands": [[1, None, 3], [], [4, 5, 6]],
+    "words": [["Exported:", "2020-01-02"], ["Land use"], [], ["oak", "ash", "ash"], ["oak", "a\\tb", "oak"]],
+}
+book = Workbook()
+book.remove(book.active)
+for name, rows in KEPT.items():
+    sheet = book.create_sheet(name)
+    for row in rows:
+        sheet.append(row)
+book.save(packed := BytesIO())
+with ZipFile(packed) as parts, ZipFile(Path(__file__).with_name("backslashes.xlsx"), "w", ZIP_DEFLATED) as archive:
+    for name in parts.namelist():
+        archive.writestr(name.replace("/", "\\"), parts.read(name))

@@ -1,31 +1,53 @@
 //! The plain reader behind every text format: turns words into cells of the narrowest type, or into symbols.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::{HashMap, HashSet};
 
 use ndarray::ArrayD;
 use omino::Value;
 
-use super::notation::Notation;
+use super::formulas::unguarded;
+use super::notation::{Notation, accountants_amount};
+use super::quotes::{unescape, unquote};
 use super::words::{is_missing, is_no_number, looks_numeric, truth, unquoted};
 use crate::error::{by, counted, quoted};
 use crate::raster::cells::{Span, with_narrowest};
 use crate::raster::number::is_integer;
-use crate::{Cells, Delimiter, Error, Place, Raster, Result, Symbols};
+use crate::{Cells, Delimiter, Error, ErrorKind, Place, Raster, Result, Symbols};
 
-/// Reads `words`, slices of `text` that fill `shape`: as numbers, unless most of them are not.
+/// The text that a word stands for. `None` if it is misspelled.
+type Spelling = fn(&str) -> Option<Cow<'_, str>>;
+
+/// Reads the items of lists, slices of `text` that fill `shape`: as numbers, unless most of them are not.
 pub fn read<'a>(text: &[u8], shape: &[usize], words: impl Iterator<Item = &'a [u8]> + Clone) -> Result<Raster> {
-    let (raster, _) = read_separated(text, shape, words, Delimiter::Byte(b','), None)?;
+    let (raster, _) = read_any(text, shape, words, Delimiter::Byte(b','), None, unescape)?;
     Ok(raster)
 }
 
-/// As [`read`], and returns the notation of the numbers. Unless that is `given`, the delimiter helps to guess it.
+/// As [`read`] for the fields of a table, and returns the notation of the numbers. Unless that is `given`, the
+/// delimiter helps to guess it.
 pub fn read_separated<'a>(
     text: &[u8],
     shape: &[usize],
     words: impl Iterator<Item = &'a [u8]> + Clone,
     delimiter: Delimiter,
     given: Option<Notation>,
+) -> Result<(Raster, Notation)> {
+    // Spreadsheets do not split at spaces, so no formula is guarded there.
+    let spelling: Spelling = match delimiter {
+        Delimiter::Byte(_) => |word| Some(unguarded(unquote(word))),
+        _ => |word| Some(unquote(word)),
+    };
+    read_any(text, shape, words, delimiter, given, spelling)
+}
+
+fn read_any<'a>(
+    text: &[u8],
+    shape: &[usize],
+    words: impl Iterator<Item = &'a [u8]> + Clone,
+    delimiter: Delimiter,
+    given: Option<Notation>,
+    spelling: Spelling,
 ) -> Result<(Raster, Notation)> {
     let present = words.clone().filter(|word| !is_missing(word));
     let mut raster = match read_numbers(text, shape, words.clone(), delimiter, given) {
@@ -39,7 +61,7 @@ pub fn read_separated<'a>(
             if numeric.clone().count() * 2 >= present.count() {
                 return Err(error);
             }
-            let mut raster = symbols(text, shape, words.clone())?;
+            let mut raster = symbols(text, shape, words.clone(), spelling)?;
             if numeric.count() > 0 {
                 raster.notes.push(format!("read every cell as a symbol, since most are not numbers ({error})").into());
             }
@@ -59,7 +81,7 @@ pub fn read_numbers<'a>(
     given: Option<Notation>,
 ) -> Result<(Raster, Notation)> {
     if let Some(notation) = given {
-        return Ok((integers(text, shape, words, notation)?, notation));
+        return Ok((numbers_in(text, shape, words, notation)?, notation));
     }
     match integers(text, shape, words.clone(), Notation::Plain) {
         Ok(mut raster) => {
@@ -72,11 +94,29 @@ pub fn read_numbers<'a>(
         }
         Err(error) => {
             let (notation, note) = Notation::guess(words.clone(), delimiter).ok_or(error)?;
-            let mut raster = integers(text, shape, words, notation)?;
-            raster.notes.push(note);
+            let mut raster = numbers_in(text, shape, words, notation)?;
+            raster.notes.extend(note);
             Ok((raster, notation))
         }
     }
+}
+
+/// Reads `words` in a notation that is not plain.
+fn numbers_in<'a>(
+    text: &[u8],
+    shape: &[usize],
+    mut words: impl Iterator<Item = &'a [u8]> + Clone,
+    notation: Notation,
+) -> Result<Raster> {
+    let mut raster = integers(text, shape, words.clone(), notation)?;
+    let Some(odd) = words.clone().find(|word| accountants_amount(unquoted(word)).is_some()) else { return Ok(raster) };
+    if let Some(usual) = words.find(|word| !is_no_number(word) && unquoted(word).starts_with(b"-")) {
+        let cause =
+            format!("{} may or may not be negative, since {} has a minus sign first", quoted(odd), quoted(usual));
+        return Err(Error { kind: ErrorKind::Ambiguous, ..Error::within(text, odd, cause) });
+    }
+    raster.notes.push(format!("read numbers such as {} as negative", quoted(odd)).into());
+    Ok(raster)
 }
 
 /// Starts again with [`floats`] at the first float.
@@ -152,35 +192,27 @@ fn number_in(text: &[u8], word: &[u8], notation: Notation) -> Result<Value> {
     value.ok_or_else(|| Error::within(text, word, format!("{} is not a number", quoted(word))))
 }
 
-fn symbols<'a>(text: &[u8], shape: &[usize], words: impl Iterator<Item = &'a [u8]> + Clone) -> Result<Raster> {
-    let mut names = BTreeSet::new();
-    for word in words.clone().filter(|word| !is_missing(word)) {
-        let name = symbol(word).ok_or_else(|| Error::within(text, word, format!("cannot read {}", quoted(word))))?;
-        names.insert(name);
+fn symbols<'a>(
+    text: &[u8],
+    shape: &[usize],
+    words: impl Iterator<Item = &'a [u8]> + Clone,
+    spelling: Spelling,
+) -> Result<Raster> {
+    let mut seen = HashSet::new();
+    let mut names = Vec::new();
+    for word in words.clone().filter(|word| !is_missing(word) && seen.insert(*word)) {
+        let name = str::from_utf8(word).ok().and_then(spelling);
+        names.push((word, name.ok_or_else(|| Error::within(text, word, format!("cannot read {}", quoted(word))))?));
     }
-    let symbols: Symbols = names.into_iter().collect();
-    let code = |word| match symbol(word) {
-        Some(name) if !is_missing(word) => symbols.code(&name).unwrap_or(0),
-        _ => 0,
-    };
-    let cells = codes(shape, symbols.names().len(), words.map(code))?;
-    Ok(Raster { symbols: Some(symbols), ..Raster::new(cells) })
-}
-
-/// A word without its quotes and escapes.
-fn symbol(word: &[u8]) -> Option<Cow<'_, str>> {
-    let inner = str::from_utf8(unquoted(word)).ok()?;
-    match word {
-        _ if inner.len() == word.len() => Some(inner.into()),
-        [b'"', ..] if inner.contains(['\\', '"']) => {
-            Some(serde_json::from_slice(word).unwrap_or_else(|_| inner.replace("\"\"", "\"")).into())
-        }
-        _ if !inner.contains('\\') => Some(inner.into()),
-        _ => {
-            let as_json = format!("\"{}\"", inner.replace("\\'", "'").replace('"', "\\\""));
-            serde_json::from_str::<String>(&as_json).ok().map(Cow::Owned)
-        }
+    let symbols: Symbols = names.iter().map(|(_, name)| &**name).collect();
+    let code_of: HashMap<_, _> = names.iter().filter_map(|(word, name)| Some((*word, symbols.code(name)?))).collect();
+    let cells = codes(shape, symbols.names().len(), words.map(|word| code_of.get(word).copied().unwrap_or(0)))?;
+    let mut raster = Raster::new(cells);
+    if let Some([one, other]) = symbols.look_alikes() {
+        let text = format!("read {} and {} as different symbols, though they look alike", quoted(one), quoted(other));
+        raster.notes.push(text.into());
     }
+    Ok(Raster { symbols: Some(symbols), ..raster })
 }
 
 /// Cells for codes below `count`.

@@ -2,6 +2,7 @@
 
 use super::lines::{count_fields, fields};
 use super::notation::Notation;
+use super::quotes::{is_quoted, quoted_len, spans};
 use super::words::{is_no_number, looks_numeric, truth, unquoted};
 use crate::{Delimiter, Hint, Note};
 
@@ -13,6 +14,8 @@ const SAMPLED_BYTES: usize = 128;
 const LINES_PER_NUMERIC_LINE: usize = 3;
 /// A column of numbers often has most of them equally long, if they have no more digits than this.
 const USUAL_DIGITS: usize = 3;
+/// Fewer letters than fill two rows and two columns are no grid for the words around them to name.
+const FEWEST_LETTERS: usize = 4;
 
 /// What the cells of a grid are like, and so what cannot be one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,15 +30,18 @@ pub enum Content {
 
 impl Content {
     pub fn of(sample: &[&[u8]], delimiter: Delimiter) -> Self {
-        // The first field may be a label.
-        let labels = |line| usize::from(fields(line, delimiter).nth(1).is_some());
-        let words = sample.iter().flat_map(|line| fields(line, delimiter).skip(labels(line)).take(SAMPLED_FIELDS));
-        let words = words.filter(|word| !is_no_number(word));
+        let words_after = |labels: usize| {
+            let words = sample.iter().flat_map(move |line| fields(line, delimiter).skip(labels).take(SAMPLED_FIELDS));
+            words.filter(|word| !is_no_number(word))
+        };
+        // The first field may be a label, if there is anything for it to label.
+        let words = words_after(usize::from(words_after(1).next().is_some()));
         let mostly =
             |test: &dyn Fn(&[u8]) -> bool| words.clone().filter(|word| test(word)).count() * 2 >= words.clone().count();
+        let letters = words_after(0).filter(|word| Self::Letters.is_cell(word));
         if mostly(&|word| looks_numeric(word) || Self::Numbers.is_cell(word)) {
             Self::Numbers
-        } else if mostly(&|word| Self::Letters.is_cell(word)) {
+        } else if mostly(&|word| Self::Letters.is_cell(word)) && letters.count() >= FEWEST_LETTERS {
             Self::Letters
         } else {
             Self::Words
@@ -122,12 +128,15 @@ pub fn delimiter(lines: &[&[u8]], may_state_shape: bool, notes: &mut Vec<Note>) 
     let numeric = most(&is_numeric);
     // Maps drawn in characters use spaces and marks too, but not equally often in each row.
     let drawn = !numeric && even(Delimiter::None);
+    let among_words = !drawn && most(&|line| line.iter().any(u8::is_ascii_alphanumeric) || !line.is_ascii());
     for mark in *b"\t;|," {
         let delimiter = Delimiter::Byte(mark);
-        let among_words = !drawn && most(&|line| line.iter().any(u8::is_ascii_alphanumeric) || !line.is_ascii());
         if most(&|line| separates(mark, line)) && (among_words || even(delimiter)) {
             return delimiter;
         }
+    }
+    if is_quoted_column(&sample) && !numeric {
+        return Delimiter::Byte(b',');
     }
     if most(&|line| fields(line, Delimiter::Space).nth(1).is_some()) {
         return if drawn && !even(Delimiter::Space) { Delimiter::None } else { Delimiter::Space };
@@ -146,16 +155,24 @@ pub fn delimiter(lines: &[&[u8]], may_state_shape: bool, notes: &mut Vec<Note>) 
     }
 }
 
+pub fn is_quoted_column(lines: &[&[u8]]) -> bool {
+    lines.iter().all(|line| is_quoted(line) || is_no_number(line))
+}
+
 /// Whether `mark` stands between the cells of a line, and not within them.
 fn separates(mark: u8, line: &[u8]) -> bool {
     let mut cells = fields(line, Delimiter::Byte(mark)).take(SAMPLED_FIELDS);
     let spaced_numbers = |cell: &[u8]| cell.contains(&b' ') && is_numeric(cell) && !Notation::any_reads(cell);
     let spaced_letters = |cell: &[u8]| cell.contains(&b' ') && cell.split(|&byte| byte == b' ').all(|w| w.len() < 2);
-    if cells.clone().nth(1).is_none() {
+    if cells.clone().nth(1).is_none() || !is_outside_quotes(mark, line) {
         return false;
     }
     match mark {
-        b'\t' => !cells.any(|cell| spaced_numbers(cell) || spaced_letters(cell) || cell.ends_with(b",")),
+        b'\t' => {
+            let has_other_separator =
+                |cell: &[u8]| spaced_numbers(cell) || spaced_letters(cell) || cell.ends_with(b",");
+            !cells.any(|cell| !is_quoted(cell) && has_other_separator(cell))
+        }
         // The commas of `1,5 2,5` are within numbers.
         b',' => {
             let mut words = fields(line, Delimiter::Space).take(SAMPLED_FIELDS);
@@ -165,6 +182,17 @@ fn separates(mark: u8, line: &[u8]) -> bool {
         }
         _ => true,
     }
+}
+
+fn is_outside_quotes(mark: u8, line: &[u8]) -> bool {
+    let mut from = 0;
+    for span in spans(line, quoted_len) {
+        if line[from..span.start].contains(&mark) {
+            return true;
+        }
+        from = span.end;
+    }
+    line[from..].contains(&mark)
 }
 
 /// Lines of digits alone are rows of one-digit cells if most are equally long, and otherwise one column of numbers.

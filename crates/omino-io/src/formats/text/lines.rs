@@ -1,13 +1,30 @@
 //! Cuts text into lines and fields. Each piece is a slice of the text, so an error can find its place.
 
+use super::quotes::quoted_len;
 use crate::error::line_end;
 use crate::{Delimiter, Error, Result};
 
 /// The lines that are not blank, without their ends. A line of tabs is a row of empty cells, unless it trails.
 pub fn lines(text: &[u8]) -> Result<Vec<&[u8]>> {
+    cut(text, memchr::memchr_iter(line_end(text), text))
+}
+
+/// As [`lines`], and whether the text has a quote. One pass finds both.
+pub fn lines_and_quotes(text: &[u8]) -> Result<(Vec<&[u8]>, bool)> {
+    let mut has_quotes = false;
+    let ends = memchr::memchr2_iter(line_end(text), b'"', text).filter(|&at| {
+        let is_quote = text[at] == b'"';
+        has_quotes |= is_quote;
+        !is_quote
+    });
+    let lines = cut(text, ends)?;
+    Ok((lines, has_quotes))
+}
+
+fn cut(text: &[u8], ends: impl Iterator<Item = usize>) -> Result<Vec<&[u8]>> {
     let mut lines = Vec::new();
     let mut start = 0;
-    for end in memchr::memchr_iter(line_end(text), text).chain([text.len()]) {
+    for end in ends.chain([text.len()]) {
         let line = &text[start..end];
         let line = line.strip_suffix(b"\r").unwrap_or(line);
         if line.iter().any(|&byte| byte != b' ') {
@@ -22,16 +39,6 @@ pub fn lines(text: &[u8]) -> Result<Vec<&[u8]>> {
 
 fn is_blank(byte: &u8) -> bool {
     matches!(byte, b' ' | b'\t')
-}
-
-/// The length of the quoted string that starts `rest`, in which a quote is doubled. 0 if none does.
-fn quoted_len(rest: &[u8]) -> usize {
-    let mut len = 0;
-    while rest.get(len) == Some(&b'"') {
-        let Some(inner) = memchr::memchr(b'"', &rest[len + 1..]) else { return 0 };
-        len += inner + 2;
-    }
-    len
 }
 
 /// Where `part`, a slice of `text`, starts.
@@ -72,4 +79,17 @@ pub fn fields(line: &[u8], delimiter: Delimiter) -> impl Iterator<Item = &[u8]> 
 
 pub fn count_fields(line: &[u8], delimiter: Delimiter) -> usize {
     if delimiter == Delimiter::None && line.is_ascii() { line.len() } else { fields(line, delimiter).count() }
+}
+
+/// What follows the first `count` fields of a row.
+pub fn without_fields(row: &[u8], delimiter: Delimiter, count: usize) -> &[u8] {
+    if count == 0 {
+        return row;
+    }
+    let Some(last) = fields(row, delimiter).nth(count - 1) else { return row };
+    let rest = &row[offset(row, last) + last.len()..];
+    match delimiter {
+        Delimiter::Byte(mark) => &rest[memchr::memchr(mark, rest).map_or(rest.len(), |at| at + 1)..],
+        _ => rest.trim_ascii_start(),
+    }
 }

@@ -1,5 +1,7 @@
 //! Decimal marks and thousands separators. One notation holds for a whole grid.
 
+use std::borrow::Cow;
+
 use omino::Value;
 
 use super::words::{is_no_number, unquoted};
@@ -12,7 +14,7 @@ use crate::{Delimiter, Hint, Note, ReadOptions};
 pub enum Notation {
     /// `1234.5`
     Plain,
-    /// `1,234.5`, `1 234.5` or `1'234.5`
+    /// `1,234.5`, `1 234.5` or `1'234.5`. This and the next take an accountant's `(5)` and `5-` as negative.
     Grouped,
     /// `1234,5`, `1.234,5` or `1 234,5`
     Comma,
@@ -30,7 +32,8 @@ impl Notation {
             Self::Grouped => ('.', ','),
             Self::Comma => (',', '.'),
         };
-        let word = str::from_utf8(word).ok()?;
+        let word = with_leading_sign(word);
+        let word = str::from_utf8(&word).ok()?;
         let unsigned = word.strip_prefix(['-', '+']).unwrap_or(word);
         let (whole, fraction) = unsigned.split_at(unsigned.find(decimal).unwrap_or(unsigned.len()));
         let groups: Vec<&str> = whole.split([group, ' ', '\u{a0}', '\'']).collect();
@@ -46,15 +49,28 @@ impl Notation {
         number(format!("{sign}{}{}", groups.concat(), fraction.replacen(decimal, ".", 1)).as_bytes())
     }
 
-    /// Whether some notation reads the word.
-    pub fn any_reads(word: &[u8]) -> bool {
-        [Self::Plain, Self::Grouped, Self::Comma].iter().any(|notation| notation.parse(unquoted(word)).is_some())
+    /// The word's value in the first notation that reads it.
+    pub fn any_value(word: &[u8]) -> Option<f64> {
+        let value =
+            [Self::Plain, Self::Grouped, Self::Comma].iter().find_map(|notation| notation.parse(unquoted(word)));
+        value.map(Value::to_f64)
     }
 
-    /// The notation that reads the most of `words`, which are not all plain, and a note that says so.
-    pub fn guess<'a>(words: impl Iterator<Item = &'a [u8]> + Clone, delimiter: Delimiter) -> Option<(Self, Note)> {
+    /// Whether some notation reads the word.
+    pub fn any_reads(word: &[u8]) -> bool {
+        Self::any_value(word).is_some()
+    }
+
+    /// The notation that reads the most of `words`, which are not all plain, and a note if it has marks of its own.
+    pub fn guess<'a>(
+        words: impl Iterator<Item = &'a [u8]> + Clone,
+        delimiter: Delimiter,
+    ) -> Option<(Self, Option<Note>)> {
         let words = words.filter(|word| !is_no_number(word)).map(unquoted);
-        let example = words.clone().find(|word| number(word).is_none() && Self::any_reads(word))?;
+        let has_marks = |word: &&[u8]| number(&with_leading_sign(word)).is_none() && Self::any_reads(word);
+        let Some(example) = words.clone().find(has_marks) else {
+            return words.clone().any(|word| accountants_amount(word).is_some()).then_some((Self::Grouped, None));
+        };
         let [grouped, comma] = [Self::Grouped, Self::Comma]
             .map(|notation| words.clone().filter(|word| notation.parse(word).is_some()).count());
         // Where both notations read `1,234`: a comma in every cell suggests three decimals, not thousands.
@@ -78,7 +94,7 @@ impl Notation {
         {
             note.hint = Some(Hint::OtherDecimalMark { comma: !is_comma, value: otherwise.to_string() });
         }
-        Some((chosen, note))
+        Some((chosen, Some(note)))
     }
 
     /// A note if the points of plain numbers could all separate thousands, as they may between semicolons.
@@ -90,5 +106,18 @@ impl Notation {
         }
         let text = format!("took the point in {} as a decimal mark", quoted(example));
         Some(Note::hinted(text, Hint::PointsAsThousands))
+    }
+}
+
+/// The amount of a negative number that is written as `(5)` or `5-`.
+pub fn accountants_amount(word: &[u8]) -> Option<&[u8]> {
+    let ([b'(', amount @ .., b')'] | [amount @ .., b'-']) = word else { return None };
+    matches!(amount, [b'0'..=b'9' | b'.', ..]).then_some(amount)
+}
+
+fn with_leading_sign(word: &[u8]) -> Cow<'_, [u8]> {
+    match accountants_amount(word) {
+        Some(amount) => [b"-", amount].concat().into(),
+        None => word.into(),
     }
 }

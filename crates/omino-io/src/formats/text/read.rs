@@ -6,7 +6,7 @@ use super::notation::Notation;
 use super::table::Table;
 use super::{cells, characters};
 use crate::error::quoted;
-use crate::{Delimiter, Error, Form, Raster, ReadOptions, Result, TextForm};
+use crate::{Delimiter, Error, Form, Place, Raster, ReadOptions, Result, TextForm};
 
 pub fn read(text: &[u8], options: &ReadOptions) -> Result<Raster> {
     let mut table = Table::of_text(text, options)?;
@@ -46,6 +46,12 @@ impl Table<'_> {
             None if delimiter == Delimiter::None => (characters::read(text, &rows)?, Notation::Plain),
             None => cells::read_separated(text, &[self.rows.len(), width], words, delimiter, given)?,
         };
+        if raster.missing.is_some()
+            && let Some(place) = self.rows.iter().find(|row| self.is_blank(row)).and_then(|row| Place::of(text, row))
+        {
+            let line = place.line;
+            raster.notes.push(format!("read the empty row {line} as nodata; delete it if it is only a gap").into());
+        }
         raster.notes.splice(..0, self.notes.iter().cloned());
         Ok((raster, notation))
     }

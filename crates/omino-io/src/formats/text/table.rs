@@ -1,9 +1,10 @@
 //! Rows of text on their way to cells. Each row stays a slice of the text: trimming only drops rows or shortens them.
 
 use super::dialect::{self, Content, has_word, is_marked_as_comment, stated_sides};
-use super::lines::{count_fields, fields, lines};
+use super::lines::{count_fields, fields, lines_and_quotes};
 use super::notation::Notation;
-use super::words::{is_missing, unquoted};
+use super::records;
+use super::words::{is_empty, is_missing, unquoted};
 use crate::error::counted;
 use crate::{Delimiter, Error, Note, ReadOptions, Result};
 
@@ -33,14 +34,18 @@ impl<'a> Table<'a> {
 
     /// The lines of a text, without markup and comments.
     pub(super) fn of_text(text: &'a [u8], options: &ReadOptions) -> Result<Self> {
-        let mut rows = lines(text)?;
+        let (mut rows, has_quotes) = lines_and_quotes(text)?;
         let mut notes = Vec::new();
         let (declared, ruled) = take_markup(&mut rows);
         if rows.is_empty() {
             return Err(Error::malformed("the input is empty"));
         }
+        let given = options.delimiter.or(declared);
+        if has_quotes {
+            rows = records::rows(text, rows, given);
+        }
         let guess = || dialect::delimiter(&rows, options.header != Some(false), &mut notes);
-        let delimiter = options.delimiter.or(declared).unwrap_or_else(guess);
+        let delimiter = given.unwrap_or_else(guess);
         let mut table = Self { ruled, notes, ..Self::new(text, rows, delimiter, options.header) };
         table.drop_comments();
         if delimiter == Delimiter::None {
@@ -52,6 +57,38 @@ impl<'a> Table<'a> {
     /// The commonest number of fields in a row.
     pub(super) fn usual_width(&self) -> usize {
         dialect::commonest(dialect::sample(&self.rows).iter().map(|row| count_fields(row, self.delimiter)))
+    }
+
+    pub(super) fn filled(&self, row: &'a [u8]) -> impl Iterator<Item = &'a [u8]> + Clone + use<'a> {
+        fields(row, self.delimiter).filter(|word| !is_empty(word))
+    }
+
+    /// Whether a line is text about the grid, such as a title or column names.
+    pub(super) fn is_heading(&self, row: &'a [u8], width: usize) -> bool {
+        let misfit = count_fields(row, self.delimiter) != width;
+        if self.delimiter == Delimiter::None {
+            return misfit && has_word(row) && (row.contains(&b' ') || self.content == Content::Numbers);
+        }
+        let words = self.filled(row);
+        let names = words.clone().filter(|word| self.content.is_name(word)).count();
+        let cells = words.clone().filter(|word| self.content.is_cell(word)).count();
+        let named_first = words.clone().next().is_some_and(|word| self.content.is_name(word));
+        let sparse = misfit || words.count() * 2 <= width;
+        names > 0 && (cells == 0 || (sparse && cells < names + usize::from(named_first)))
+    }
+
+    pub(super) fn is_blank(&self, row: &'a [u8]) -> bool {
+        self.filled(row).next().is_none()
+    }
+
+    pub(super) fn drop_empty_rows(&mut self) {
+        let before = self.rows.len();
+        let delimiter = self.delimiter;
+        self.rows.retain(|row| !fields(row, delimiter).all(is_empty));
+        if self.rows.len() < before {
+            let rows = counted(before - self.rows.len(), "empty row");
+            self.notes.push(format!("skipped {rows} within the grid; write NA in a row of nodata to keep it").into());
+        }
     }
 
     /// `#` is also a wall, so among symbols only prose that cannot be a row is a comment.

@@ -1,5 +1,11 @@
 //! Turns the typographic spaces, signs, digits and line ends that word processors and chat leave into plain ones.
 
+use unicode_normalization::{UnicodeNormalization, is_nfc};
+
+use super::notation::Notation;
+use super::quotes::{escaped_len, quoted_len, spans};
+use super::words::is_no_number;
+
 /// From a full-width form down to its ASCII character.
 const FULL_WIDTH_OFFSET: u32 = 0xfee0;
 
@@ -21,6 +27,8 @@ pub fn is_plain(text: &[u8]) -> bool {
 }
 
 /// Replaces a character by one character or, if it is invisible, by none, so that columns stay as the user sees them.
+///
+/// Quoted words stay as they are. Everywhere, an accent becomes one character with its letter.
 pub fn plain(text: &str) -> String {
     let has_separators = text.contains([' ', '\t', ',', ';', '|']);
     let has_digits = text.contains(|character: char| character.is_numeric());
@@ -55,5 +63,21 @@ pub fn plain(text: &str) -> String {
             other => other,
         })
     };
-    text.char_indices().filter_map(replace).collect()
+    let plain_part = |part: std::ops::Range<usize>| {
+        let characters = text[part.clone()].char_indices().map(|(at, character)| (part.start + at, character));
+        characters.filter_map(replace).collect::<String>()
+    };
+
+    let is_list = text.trim_start().starts_with(['[', '{']);
+    let mut result = String::with_capacity(text.len());
+    let mut from = 0;
+    for span in spans(text.as_bytes(), if is_list { escaped_len } else { quoted_len }) {
+        result += &plain_part(from..span.start);
+        from = span.end;
+        let word = plain_part(span.clone());
+        let is_value = || Notation::any_reads(word.as_bytes()) || (word != "\"\"" && is_no_number(word.as_bytes()));
+        result += if word == text[span.clone()] || is_value() { &word } else { &text[span] };
+    }
+    result += &plain_part(from..text.len());
+    if is_nfc(&result) { result } else { result.nfc().collect() }
 }

@@ -1,5 +1,13 @@
 //! What a single word of a table can be: a missing cell, a truth value, or something like a number.
 
+use omino::Value;
+
+use crate::raster::number::number;
+
+pub fn is_empty(word: &[u8]) -> bool {
+    matches!(word, b"" | b"\"\"")
+}
+
 /// Whether a word stands for no value, even among symbols.
 pub fn is_missing(word: &[u8]) -> bool {
     matches!(word, b"" | b"\"\"" | b"NA" | b"N/A" | b"n/a" | b"#N/A" | b"<NA>" | b"null" | b"NULL" | b"None")
@@ -8,7 +16,7 @@ pub fn is_missing(word: &[u8]) -> bool {
 /// Among numbers, quotes and case make no difference to `NA`, and `--` is how NumPy prints a masked cell.
 pub fn is_no_number(word: &[u8]) -> bool {
     let word = unquoted(word);
-    if word.first().is_some_and(u8::is_ascii_digit) {
+    if matches!(word, [b'0'..=b'9' | b'"', ..]) {
         return false;
     }
     is_missing(word) || ["na", "n/a", "null", "none", "--"].iter().any(|no| word.eq_ignore_ascii_case(no.as_bytes()))
@@ -34,4 +42,16 @@ pub fn truth(word: &[u8]) -> Option<bool> {
         b"false" | b"False" | b"FALSE" => Some(false),
         _ => None,
     }
+}
+
+pub fn integer(word: &[u8]) -> Option<i128> {
+    match number(unquoted(word))? {
+        Value::Int(int) => Some(int),
+        Value::Float(_) => None,
+    }
+}
+
+/// Whether the words count up from 0 or 1.
+pub fn counts<'a>(words: impl Iterator<Item = &'a [u8]> + Clone) -> bool {
+    (0..2).any(|start| words.clone().zip(start..).all(|(word, expected)| integer(word) == Some(expected)))
 }

@@ -1,0 +1,65 @@
+//! Joins the lines that a quoted cell runs over into one row.
+
+use std::ops::Range;
+
+use super::dialect;
+use super::lines::{count_fields, offset};
+use super::quotes::{quoted_len, spans};
+use crate::Delimiter;
+
+/// The rows that `lines`, slices of `text`, make. The delimiter is guessed unless it is `given`.
+pub fn rows<'a>(text: &'a [u8], lines: Vec<&'a [u8]>, given: Option<Delimiter>) -> Vec<&'a [u8]> {
+    let mut broken: Vec<_> = spans(text, quoted_len).filter(|span| text[span.clone()].contains(&b'\n')).collect();
+    if broken.is_empty() {
+        return lines;
+    }
+    let guess = |rows: &[&[u8]]| dialect::delimiter(rows, true, &mut Vec::new());
+    let is_rectangle = |delimiter| {
+        let sample = dialect::sample(&lines);
+        sample.iter().all(|line| count_fields(line, delimiter) == count_fields(sample[0], delimiter))
+    };
+    let delimiter = given.unwrap_or_else(|| {
+        let rows = joined(text, &lines, &broken);
+        let is_drawn = is_rectangle(Delimiter::None) && guess(&lines) == Delimiter::None;
+        if is_drawn && !dialect::is_quoted_column(&rows) { Delimiter::None } else { guess(&rows) }
+    });
+    broken.retain(|span| is_between_separators(text, span, delimiter));
+
+    // Two quotes that each fill a cell of a rectangle are symbols, such as ditto marks.
+    let has_lone_quotes = |span: &Range<usize>| {
+        let quotes = [span.start, span.end - 1];
+        quotes.iter().all(|&at| is_between_separators(text, &(at..at + 1), delimiter))
+    };
+    if broken.iter().all(has_lone_quotes) && is_rectangle(delimiter) {
+        return lines;
+    }
+    joined(text, &lines, &broken)
+}
+
+/// Whether a part of the text stands where a whole cell does.
+fn is_between_separators(text: &[u8], part: &Range<usize>, delimiter: Delimiter) -> bool {
+    let (separators, padding) = match delimiter {
+        Delimiter::None => return false,
+        Delimiter::Space => ([b' ', b'\t'], None),
+        Delimiter::Byte(mark) => ([mark, mark], Some(&b' ')),
+    };
+    let before = text[..part.start].iter().rfind(|&byte| Some(byte) != padding);
+    let after = text[part.end..].iter().find(|&byte| Some(byte) != padding);
+    [before, after].into_iter().flatten().all(|byte| separators.contains(byte) || b"\r\n".contains(byte))
+}
+
+/// Each line that starts within one of the ascending `spans` goes to the row before it.
+fn joined<'a>(text: &'a [u8], lines: &[&'a [u8]], spans: &[Range<usize>]) -> Vec<&'a [u8]> {
+    let mut rows: Vec<&[u8]> = Vec::new();
+    for line in lines {
+        let start = offset(text, line);
+        let next_span = spans.get(spans.partition_point(|span| span.end <= start));
+        match rows.last_mut() {
+            Some(row) if next_span.is_some_and(|span| span.start < start) => {
+                *row = &text[offset(text, row)..start + line.len()];
+            }
+            _ => rows.push(line),
+        }
+    }
+    rows
+}
