@@ -176,7 +176,7 @@ pub fn write(raster: &Raster, target: &mut Target<'_>) -> Result<()> {
         target.lose("the format cannot place a turned or flipped grid on the map (.tif can)")?;
     }
     let crs = georef.as_ref().and_then(|georef| georef.crs.clone());
-    if let Some(crs) = crs.as_ref().filter(|crs| crs.wkt().is_none()) {
+    if let Some(crs) = crs.as_ref().filter(|crs| crs.to_wkt().is_none()) {
         target.lose(format!("the format does not keep the CRS, {crs} (.tif does)"))?;
     }
     target.save_text(&print(&Raster { nodata, georef, ..Raster::new(cells.into_owned()) }))?;

@@ -86,9 +86,9 @@ impl Sidecars {
             read_prj(&self.image, raster)?;
         }
         if let (Some(georef), Some(text)) = (&mut raster.georef, &self.pam.crs) {
-            match Crs::from_wkt(text) {
-                Some(crs) => georef.crs = Some(crs),
-                None => raster.notes.push("ignored the CRS in the .aux.xml file, which omino cannot read".into()),
+            match Crs::parse(text) {
+                Ok(crs) => georef.crs = Some(crs),
+                Err(error) => raster.notes.push(format!("ignored the CRS in the .aux.xml file: {error}").into()),
             }
         }
         Ok(())

@@ -8,7 +8,7 @@ use super::read::text_of;
 use super::{pam, world};
 use crate::error::printable_name;
 use crate::formats::common::Target;
-use crate::{Error, Output, Raster, Result, write_atomically};
+use crate::{Crs, Error, Output, Raster, Result, write_atomically};
 
 /// Overviews and masks, which hold cells of the old image.
 const DERIVED: [&str; 4] = ["ovr", "ovr.aux.xml", names::MASK, "msk.ovr"];
@@ -39,7 +39,7 @@ fn refresh_pam(raster: &Raster, beside: Beside, target: &mut Target<'_>) -> Resu
     let metadata = &raster.metadata;
     let crs = raster.georef.as_ref().and_then(|georef| georef.crs.as_ref()).filter(|_| beside.georef);
     let content = pam::Content {
-        crs: crs.map(|crs| crs.wkt().map_or_else(|| crs.to_string(), str::to_owned)),
+        crs: crs.and_then(Crs::definition),
         scaling: metadata.scaling.filter(|_| beside.scaling),
         palette: metadata.palette.as_ref().filter(|_| beside.palette),
         items: if beside.items { &metadata.annotations.items } else { &[] },

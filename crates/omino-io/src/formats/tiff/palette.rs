@@ -6,14 +6,15 @@ use crate::raster::metadata::Palette;
 use crate::{Cells, Result};
 
 pub fn read(directory: Directory<'_>) -> Result<Option<Palette>> {
-    match directory.photometric()? {
-        photometric::WHITE_IS_ZERO => return Ok(Some(Palette::WhiteIsZero)),
-        photometric::PALETTE => {}
-        _ => return Ok(None),
-    }
+    let interpretation = directory.photometric()?;
     // All the reds come first, then the greens, then the blues.
     let levels = directory.numbers(tag::COLOUR_MAP)?;
     let count = levels.len() / 3;
+    // GDAL adds a palette to a grey image and leaves it marked as grey. ImageJ's tables for display are shorter.
+    let covers_values = count > 0 && count.ilog2() as usize == directory.number(tag::BITS, 1)?;
+    if interpretation != photometric::PALETTE && !covers_values {
+        return Ok((interpretation == photometric::WHITE_IS_ZERO).then_some(Palette::WhiteIsZero));
+    }
     // Some old programs write levels of 8 bits.
     let widening = if levels.iter().all(|&level| level <= u8::MAX.into()) { Palette::WIDENING } else { 1 };
     let colour = |index: usize| {
