@@ -1,12 +1,13 @@
 """Exact region analysis on grids.
 
-A grid is any array-like of bool, integers or floats, or symbols as a list of strings or of lists.
+A grid is any array-like of bool, integers or floats, or symbols as a list of strings or of lists. It can also be a path,
+a `Raster` or a DataArray, whose nodata and map are then used: a size can be ``"5ha"``, and a length ``"90m"``.
 These keywords mean the same wherever they appear:
 
 connectivity
     The neighbours of a cell: 4 or 8 in 2D, and 6, 18 or 26 in 3D. The default is 4 or 6.
 nodata
-    Cells of this value belong to no region and never change. NaN and masked cells are always nodata.
+    Cells of this value belong to no region and never change. NaN, masked cells and a grid's own nodata always are.
 threads
     The most threads to use. The default is one for each core.
 memory_limit
@@ -22,18 +23,20 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from omino._best import Region, SearchStats, best, top
     from omino._count import count, count_by_size, inclusion_counts, list_regions, sample_regions
-    from omino._errors import LimitError, NoRegionError, UnprovenWarning
+    from omino._errors import FileWarning, LimitError, NoRegionError, UnprovenWarning
     from omino._fill import Why, fill, why
     from omino._label import label, measure
+    from omino._raster import Raster, read
     from omino._shapes import count_shapes, shapes
     from omino._split import Blocks, split
+    from omino._write import write
 else:
 
     def __getattr__(name: str) -> object:
-        if name == "dask":
-            return import_module("omino.dask")
+        if name in ("dask", "xarray"):
+            return import_module(f"omino.{name}")
         if name in __all__:
-            for module in ("_errors", "_best", "_count", "_fill", "_label", "_shapes", "_split"):
+            for module in ("_errors", "_raster", "_best", "_count", "_fill", "_label", "_shapes", "_split", "_write"):
                 names = vars(import_module(f"omino.{module}"))
                 if name in names:
                     globals()[name] = names[name]
@@ -46,8 +49,10 @@ else:
 
 __all__ = [
     "Blocks",
+    "FileWarning",
     "LimitError",
     "NoRegionError",
+    "Raster",
     "Region",
     "SearchStats",
     "UnprovenWarning",
@@ -62,9 +67,11 @@ __all__ = [
     "label",
     "list_regions",
     "measure",
+    "read",
     "sample_regions",
     "shapes",
     "split",
     "top",
     "why",
+    "write",
 ]

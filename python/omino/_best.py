@@ -1,7 +1,7 @@
 """The best region of a size or shape."""
 
+import json
 import math
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -10,14 +10,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from omino import _native
-from omino._checks import amount, decimal, flag, optional_amount, optional_whole, symmetry_name, text, whole
-from omino._errors import UnprovenWarning
+from omino._checks import amount, decimal, flag, optional_amount, symmetry_name, text, whole
+from omino._data_array import Dimensions
+from omino._errors import UnprovenWarning, warn
 from omino._input import CellValue, GridLike, Input
+from omino._place import Place, has_unit
 
 # A region keeps the cells around it, to draw itself, if they are no more than this.
 MOST_KEPT_CELLS = 250_000
 # The cells that it keeps on each side of its box.
 MARGIN = 8
+FEATURE_PROPERTIES = ("size", "area", "sum", "mean", "score", "bound", "proven", "perimeter", "shape_index", "stopped")
 
 
 @dataclass(frozen=True)
@@ -79,6 +82,10 @@ class Region:
         The side of the blocks, if they were asked for. `bound` and `proven` then cover regions of such blocks only.
     stats : SearchStats or None
         What the search did, if ``stats=True`` asked for it.
+    area : float or None
+        On a map, the area on the ground in square metres. Under a microscope, that in the square of its unit.
+
+    On a map, ``__geo_interface__`` is a GeoJSON feature in the map's own coordinates, whose system is `crs`.
     """
 
     size: int
@@ -96,6 +103,11 @@ class Region:
     stopped: Literal["proof", "gap", "time", "memory", "interrupt"] = "proof"
     block: int | None = None
     stats: SearchStats | None = None
+    area: float | None = None
+
+    # These are not fields. A pickle of release 0.1.0 leaves them out.
+    _place = Place(())
+    _dimensions = Dimensions((), None)
 
     def __post_init__(self) -> None:
         """Works out the fields that a pickle or a caller of release 0.1.0 leaves out."""
@@ -117,6 +129,9 @@ class Region:
     def _keep_surroundings(self, source: Input) -> "Region":
         top, left, bottom, right = self.bbox
         self._grid_shape = source.cells.shape
+        if source.source is not None:
+            self._place = source.source.place
+            self._dimensions = source.source.dimensions or self._dimensions
         self._corner = (max(top - MARGIN, 0), max(left - MARGIN, 0))
         window = np.s_[self._corner[0] : bottom + MARGIN, self._corner[1] : right + MARGIN]
         cells = source.cells[window]
@@ -134,7 +149,20 @@ class Region:
         """An array of the grid's shape that is True in the region."""
         mask = np.zeros(self._grid_shape, bool)
         mask[tuple(self.cells.T)] = True
-        return mask
+        return self._dimensions.add_band(mask)
+
+    @property
+    def crs(self) -> str | None:
+        """That of the grid's map, as pyproj and GeoPandas take it."""
+        return self._place.crs
+
+    @property
+    def __geo_interface__(self) -> dict[str, Any]:
+        if self._place.transform is None:
+            raise AttributeError("the region has no __geo_interface__, since its grid is not on a map")
+        outline = Place(self._place.shape, self._place.transform).ground().geometry(self.cells)
+        properties = {name: getattr(self, name) for name in FEATURE_PROPERTIES}
+        return {"type": "Feature", "geometry": json.loads(outline), "properties": properties}
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Region) and repr(self) == repr(other) and np.array_equal(self.cells, other.cells)
@@ -160,13 +188,13 @@ class Region:
 
 def best(
     grid: GridLike,
-    size: int | None = None,
+    size: int | str | None = None,
     *,
     shape: str | Sequence[str] | None = None,
     symmetry: Literal["free", "one-sided", "fixed"] = "free",
     minimize: bool = False,
     shape_index: float | None = None,
-    block: int | None = None,
+    block: int | str | None = None,
     compactness: float | None = None,
     edge_cost: float | None = None,
     time_limit: float | None = 30.0,
@@ -182,9 +210,9 @@ def best(
     Parameters
     ----------
     size
-        The number of cells. Give this or `shape`.
+        The number of cells, or an area such as ``"5ha"``, which rounds up to whole cells. Give this or `shape`.
     shape
-        One shape or several: rows such as ``"XXX/.X."``, a tetromino's letter, ``"7x8"`` or ``"disc:3"``.
+        One shape or several: rows such as ``"XXX/.X."``, a tetromino's letter, ``"7x8"``, ``"disc:3"`` or ``"disc:500m"``.
     symmetry
         Whether shapes may be turned and mirrored, only turned, or neither.
     minimize
@@ -220,6 +248,7 @@ def best(
     """
     source = Input(grid, nodata, connectivity, threads, memory_limit)
     options = _options(
+        source.place,
         n=1,
         size=size,
         min_distance=0.0,
@@ -240,14 +269,14 @@ def best(
 def top(
     grid: GridLike,
     n: int,
-    size: int | None = None,
+    size: int | str | None = None,
     *,
-    min_distance: float = 0.0,
+    min_distance: float | str = 0.0,
     shape: str | Sequence[str] | None = None,
     symmetry: Literal["free", "one-sided", "fixed"] = "free",
     minimize: bool = False,
     shape_index: float | None = None,
-    block: int | None = None,
+    block: int | str | None = None,
     compactness: float | None = None,
     edge_cost: float | None = None,
     time_limit: float | None = 30.0,
@@ -265,7 +294,7 @@ def top(
     n
         The most regions to return. The list is shorter if no more fit.
     min_distance
-        The least distance, in cells, between the centres of cells of different regions.
+        The least distance, in cells or such as ``"2km"``, between the centres of cells of different regions.
 
     The rest is as for `best`, and the time limit covers the whole call.
 
@@ -276,6 +305,7 @@ def top(
     """
     source = Input(grid, nodata, connectivity, threads, memory_limit)
     options = _options(
+        source.place,
         n=n,
         size=size,
         min_distance=min_distance,
@@ -297,14 +327,27 @@ def _search(source: Input, options: dict[str, Any]) -> list[Region]:
     source = source.with_exact_bools()
     if source.symbols is not None:
         raise TypeError("best adds up numbers, got a grid of symbols")
-    regions = [_region(fields)._keep_surroundings(source) for fields in _native.top(source, options)]
+    if source.source is not None and source.source.stored is not None and source.source.stored.is_colour:
+        raise TypeError("best adds up numbers, got a colour image; choose a channel with omino.read(path, band=N)")
+    ground = _ground(source.place)
+    regions = [_region(fields)._keep_surroundings(source) for fields in _native.top(source, options, ground)]
     for region in regions:
+        region.area = ground.area(region.cells)
         if region.stopped in ("time", "memory"):
             message = f"{region.stopped} ran out at a score of {region.score}; no {region._kind()} beats {region.bound}"
-            warnings.warn(message, UnprovenWarning, stacklevel=3)
+            warn(message, UnprovenWarning)
         elif region.timed_out:
-            warnings.warn(f"time ran out after {len(regions)} regions", UnprovenWarning, stacklevel=3)
+            warn(f"time ran out after {len(regions)} regions", UnprovenWarning)
     return regions
+
+
+def _ground(place: Place) -> _native.Ground:
+    """A DataArray may bring a CRS that omino cannot read, and a search in cells does not need it."""
+    try:
+        return place.ground()
+    except ValueError as error:
+        warn(f"areas are left out: {error}")
+        return Place(place.shape).ground()
 
 
 def _region(fields: dict[str, Any]) -> Region:
@@ -313,15 +356,16 @@ def _region(fields: dict[str, Any]) -> Region:
 
 
 def _options(
+    place: Place,
     *,
     n: int,
-    size: int | None,
-    min_distance: float,
+    size: int | str | None,
+    min_distance: float | str,
     shape: str | Sequence[str] | None,
     symmetry: str,
     minimize: bool,
     shape_index: float | None,
-    block: int | None,
+    block: int | str | None,
     compactness: float | None,
     edge_cost: float | None,
     time_limit: float | None,
@@ -331,16 +375,17 @@ def _options(
     if (size is None) == (shape is None):
         raise ValueError(f"give either size or shape, got size={size!r} and shape={shape!r}")
     return {
-        "size": optional_whole("size", size, 1),
+        "size": place.cells_at_least("size", size, 1),
         "shapes": _shapes(shape),
         "symmetry": symmetry_name(symmetry),
         "minimize": flag("minimize", minimize),
         "shape_index": None if shape_index is None else decimal("shape_index", shape_index),
-        "block": optional_whole("block", block, 1),
+        "block": place.side_at_least("block", block),
         "compactness": optional_amount("compactness", compactness),
         "edge_cost": optional_amount("edge_cost", edge_cost),
         "count": whole("n", n, 1),
-        "min_distance": amount("min_distance", min_distance),
+        "min_distance": 0.0 if has_unit(min_distance) else amount("min_distance", min_distance),
+        "min_length": min_distance if has_unit(min_distance) else None,
         "time_limit": optional_amount("time_limit", time_limit),
         "gap": optional_amount("gap", gap),
         "stats": flag("stats", stats),

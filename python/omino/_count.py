@@ -11,13 +11,14 @@ from numpy.typing import NDArray
 from omino import _native
 from omino._checks import LARGEST, optional_amount, whole
 from omino._input import CellValue, GridLike, Input
+from omino._place import has_unit
 
 Quotas: TypeAlias = Mapping[Any, int]
 
 
 def count(
     grid: GridLike,
-    size: int | range | None = None,
+    size: int | str | range | None = None,
     *,
     at_least: Quotas | None = None,
     at_most: Quotas | None = None,
@@ -54,7 +55,7 @@ def count(
 
 def count_by_size(
     grid: GridLike,
-    size: int | range | None = None,
+    size: int | str | range | None = None,
     *,
     at_least: Quotas | None = None,
     at_most: Quotas | None = None,
@@ -78,7 +79,7 @@ def count_by_size(
 
 def list_regions(
     grid: GridLike,
-    size: int | range | None = None,
+    size: int | str | range | None = None,
     *,
     at_least: Quotas | None = None,
     at_most: Quotas | None = None,
@@ -104,7 +105,7 @@ def list_regions(
 def sample_regions(
     grid: GridLike,
     n: int,
-    size: int | range | None = None,
+    size: int | str | range | None = None,
     *,
     seed: int | None = None,
     at_least: Quotas | None = None,
@@ -140,7 +141,7 @@ def sample_regions(
 
 def inclusion_counts(
     grid: GridLike,
-    size: int | range | None = None,
+    size: int | str | range | None = None,
     *,
     at_least: Quotas | None = None,
     at_most: Quotas | None = None,
@@ -161,14 +162,18 @@ def inclusion_counts(
            [2, 3, 2]], dtype=uint64)
     """
     source = Input(grid, nodata, connectivity, threads, memory_limit).with_exact_bools()
-    return _native.inclusion_counts(source, _options(source, size, at_least, at_most, time_limit))
+    counts = _native.inclusion_counts(source, _options(source, size, at_least, at_most, time_limit))
+    return source.add_band(counts)
 
 
 def _options(
-    source: Input, size: int | range | None, at_least: Quotas | None, at_most: Quotas | None, time_limit: float | None
+    source: Input,
+    size: int | str | range | None,
+    at_least: Quotas | None,
+    at_most: Quotas | None,
+    time_limit: float | None,
 ) -> dict[str, Any]:
-    options: dict[str, Any] = {"sizes": _sizes(size), "time_limit": optional_amount("time_limit", time_limit)}
-    # A helper, or a comprehension before Python 3.12, would add a frame and shift the line that a warning names.
+    options: dict[str, Any] = {"sizes": _sizes(source, size), "time_limit": optional_amount("time_limit", time_limit)}
     for name, quotas in (("at_least", at_least), ("at_most", at_most)):
         options[name] = []
         if quotas is None:
@@ -180,7 +185,7 @@ def _options(
     return options
 
 
-def _sizes(size: int | range | None) -> tuple[int, int]:
+def _sizes(source: Input, size: int | str | range | None) -> tuple[int, int]:
     """The smallest and the largest."""
     if size is None:
         return 1, LARGEST
@@ -188,6 +193,8 @@ def _sizes(size: int | range | None) -> tuple[int, int]:
         if not size or size.start < 1 or size.step != 1:
             raise ValueError(f"a range of sizes must start at 1 or more, have step 1 and not be empty, got {size}")
         return min(size[0], LARGEST), min(size[-1], LARGEST)
+    if has_unit(size):
+        size = source.place.cells_at_least("size", size, 1)
     if not hasattr(size, "__index__"):
         raise TypeError(f"size must be an integer, a range or None, got {size!r}")
     cells = whole("size", size, 1)

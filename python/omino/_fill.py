@@ -1,6 +1,7 @@
 """Filling holes."""
 
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -8,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from omino import _native
-from omino._checks import axes, flag, index, optional_whole
-from omino._input import LARGEST_FLOAT16, CellValue, GridLike, Input, require_output
+from omino._checks import flag, index
+from omino._input import LARGEST_FLOAT16, Axes, CellValue, GridLike, Input
+from omino._source import unwrap
 
 
 def fill(
@@ -17,9 +19,9 @@ def fill(
     *,
     background: CellValue = "auto",
     value: CellValue | None = None,
-    max_size: int | None = None,
+    max_size: int | str | None = None,
     per_slice: bool = False,
-    wrap: int | Iterable[int] = (),
+    wrap: Axes = (),
     out: NDArray[Any] | None = None,
     connectivity: int | None = None,
     nodata: CellValue | None = None,
@@ -31,7 +33,7 @@ def fill(
     Parameters
     ----------
     background
-        The value that can be filled: by default 0, or ``"."`` among symbols.
+        The value that can be filled: by default 0, or ``"."`` among symbols. ``"nodata"`` fills the grid's voids.
     value
         What every hole becomes. By default, the innermost value that encloses it alone, so that nested objects
         survive and a gap between two objects stays open.
@@ -46,7 +48,7 @@ def fill(
     connectivity
         That of the background: with 8, it leaks through diagonal gaps.
 
-    A masked array comes back masked. `why` explains a cell. See `omino` for the shared keywords.
+    A masked array, a `Raster` or a file comes back masked. `why` explains a cell. See `omino` for the shared keywords.
 
     Examples
     --------
@@ -57,24 +59,28 @@ def fill(
            [1, 1, 1, 0],
            [1, 1, 1, 0]])
     """
-    source = Input(grid, nodata, connectivity, threads, memory_limit, [value])
+    cells, origin = (grid, None) if type(grid) is np.ndarray else unwrap(grid, threads, memory_limit)
+    source = Input(cells, nodata, connectivity, threads, memory_limit, [value], origin)
     options = fill_options(source, background, value, max_size, per_slice, wrap)
 
-    if out is None:
-        result = _filled_copy(source, options)
-    else:
-        result = require_output(out, source.cells.shape)
-        direct = _direct_output(source, result)
-        if direct is None:
-            np.copyto(np.asarray(result), _filled_copy(source, options))
-        else:
-            _native.fill(source, options, direct)
+    plain = None if out is None else source.output(out)
+    direct = None if plain is None else _direct_output(source, plain)
+    filled = np.empty_like(source.cells) if direct is None else direct
+    unmasked = _native.fill(source, options, filled)
+    if plain is not None and direct is None:
+        np.copyto(plain, source.restore(filled))
+    result = source.add_band(source.restore(filled)) if out is None else out
 
-    if isinstance(grid, np.ma.MaskedArray) and result is not grid:
+    if isinstance(cells, np.ma.MaskedArray) and (result is not cells or unmasked is not None):
         if not isinstance(result, np.ma.MaskedArray):
-            result = np.ma.MaskedArray(result, fill_value=grid.fill_value)
-        result.mask = np.ma.getmaskarray(grid)
+            result = np.ma.MaskedArray(result, fill_value=cells.fill_value)
+        result.mask = still_masked(cells, unmasked)
     return result
+
+
+def still_masked(cells: np.ma.MaskedArray[Any, Any], unmasked: NDArray[np.bool_] | None) -> NDArray[np.bool_]:
+    mask = np.ma.getmaskarray(cells)
+    return mask if unmasked is None else mask & ~unmasked
 
 
 @dataclass(frozen=True)
@@ -105,9 +111,9 @@ def why(
     *,
     background: CellValue = "auto",
     value: CellValue | None = None,
-    max_size: int | None = None,
+    max_size: int | str | None = None,
     per_slice: bool = False,
-    wrap: int | Iterable[int] = (),
+    wrap: Axes = (),
     connectivity: int | None = None,
     nodata: CellValue | None = None,
     threads: int | None = None,
@@ -125,6 +131,10 @@ def why(
     source = Input(grid, nodata, connectivity, threads, memory_limit, [value])
     options = fill_options(source, background, value, max_size, per_slice, wrap)
     shape = source.cells.shape
+    band = None if source.source is None or source.source.dimensions is None else source.source.dimensions.band
+    if band is not None and np.shape(cell) == (len(shape) + 1,):
+        index(f"cell[{band}]", cell[band], 1)
+        cell = [*cell[:band], *cell[band + 1 :]]
     if np.shape(cell) != (len(shape),):
         raise ValueError(f"cell must be {len(shape)} indices, got {cell!r}")
     place = [index(f"cell[{axis}]", cell[axis], length) for axis, length in enumerate(shape)]
@@ -140,19 +150,30 @@ def fill_options(
     source: Input,
     background: CellValue,
     value: CellValue | None,
-    max_size: int | None,
+    max_size: int | str | None,
     per_slice: bool,
-    wrap: int | Iterable[int],
+    wrap: Axes,
 ) -> dict[str, Any]:
-    code = source.background(background)
+    voids = source.names_nodata(background)
+    code = math.nan if voids else source.background(background)
     is_mask = source.prepare_bools(code)
+    per_slice = flag("per_slice", per_slice)
     return {
         "background": code,
+        "voids": voids or _is_masked_by_raster(source, code),
         "value": 1 if is_mask and value is None else _fill_value(source, value),
-        "max_size": optional_whole("max_size", max_size),
-        "per_slice": flag("per_slice", per_slice),
-        "wrap": axes("wrap", wrap, source.cells.ndim),
+        "max_size": None if max_size is None else source.place.cells_at_most("max_size", max_size, per_slice),
+        "per_slice": per_slice,
+        "wrap": source.axes("wrap", wrap),
     }
+
+
+def _is_masked_by_raster(source: Input, background: float) -> bool:
+    """A raster whose nodata is the background has masked it. The command fills that all the same."""
+    origin = source.source
+    if origin is None or origin.dimensions is not None or origin.nodata is None or source.symbols is not None:
+        return False
+    return origin.nodata == background
 
 
 def _fill_value(source: Input, value: CellValue | None) -> int | float | None:
@@ -165,12 +186,6 @@ def _fill_value(source: Input, value: CellValue | None) -> int | float | None:
     if overflows_bool or overflows_float16:
         raise ValueError(f"value must fit the grid's dtype {source.dtype}, got {value!r}")
     return code
-
-
-def _filled_copy(source: Input, options: dict[str, Any]) -> NDArray[Any]:
-    filled = np.empty_like(source.cells)
-    _native.fill(source, options, filled)
-    return source.restore(filled)
 
 
 def _direct_output(source: Input, out: NDArray[Any]) -> NDArray[Any] | None:

@@ -1,23 +1,26 @@
 """Turns whatever the user has into an array that the native module can borrow."""
 
-import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from omino._checks import number, optional_whole, thread_count, whole
+from omino._checks import axes, number, optional_whole, thread_count, whole
+from omino._data_array import Array
+from omino._errors import warn
+from omino._place import Place
+from omino._raster import PathLike, Raster, holds
+from omino._source import Source, unwrap
 
-GridLike: TypeAlias = ArrayLike | Sequence[str] | Sequence[Sequence[str]]
+GridLike: TypeAlias = ArrayLike | Sequence[str] | Sequence[Sequence[str]] | PathLike | Raster
+Axes: TypeAlias = int | str | Iterable[int | str]
 CellValue: TypeAlias = int | float | str | np.generic
 
 NATIVE_DTYPES = frozenset(map(np.dtype, ["?", "u1", "u2", "u4", "u8", "i1", "i2", "i4", "i8", "f4", "f8"]))
 SHOWN_SYMBOLS = 12
 LARGEST_FLOAT16 = 65504
 LARGEST_UINT32 = 2**32 - 1
-# From `Input.value` up through an operation's options and the operation itself, to the user's line.
-USER_STACK_LEVEL = 4
 # Symbols are coded from 0, so no cell has this.
 ABSENT_SYMBOL = -1
 
@@ -26,11 +29,11 @@ class Input:
     """A grid, and how to run an operation on it.
 
     `cells` are aligned and in native byte order. Bools are viewed as bytes, and symbols become their places in the
-    sorted list `symbols`. `dtype` is what the user gave.
+    sorted list `symbols`. `dtype` is what the user gave, and `source` what a path, a raster or a DataArray said besides.
     """
 
     # Pickles of `Blocks` hold these by name.
-    __slots__ = ("cells", "connectivity", "dtype", "mask", "memory_limit", "nodata", "symbols", "threads")
+    __slots__ = ("cells", "connectivity", "dtype", "mask", "memory_limit", "nodata", "source", "symbols", "threads")
 
     def __init__(
         self,
@@ -40,10 +43,17 @@ class Input:
         threads: int | None,
         memory_limit: int | None,
         extra_symbols: Sequence[object] = (),
+        source: Source | None = None,
     ) -> None:
+        """`source` is that of a `grid` which is unwrapped already."""
         self.mask: NDArray[np.bool_] | None = None
         self.symbols: list[str] | None = None
-        cells = grid if type(grid) is np.ndarray else self._to_array(grid)
+        self.source = source
+        cells = grid
+        if type(grid) is not np.ndarray:
+            if source is None:
+                cells, self.source = unwrap(grid, threads, memory_limit)
+            cells = self._to_array(cells)
         self.dtype: np.dtype[Any] = cells.dtype
         if cells.dtype not in NATIVE_DTYPES or not cells.flags.aligned:
             cells = self._to_native(cells, extra_symbols)
@@ -54,6 +64,58 @@ class Input:
         self.connectivity = None if connectivity is None else min(whole("connectivity", connectivity), LARGEST_UINT32)
         self.threads = thread_count(threads)
         self.memory_limit = optional_whole("memory_limit", memory_limit, 1)
+        if self.source is not None and self.source.dimensions is not None:
+            self._add_nodata(self.source.nodata)
+            if self.connectivity is not None:
+                self.connectivity = self.source.dimensions.connectivity(self.connectivity)
+
+    def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
+        """A pickle of release 0.1.0 has no source."""
+        for name, value in {"source": None, **state[1]}.items():
+            setattr(self, name, value)
+
+    def _add_nodata(self, own: int | float | str | None) -> None:
+        """The native module takes one value, so a second becomes a mask."""
+        if own is None or not holds(self.dtype, own):
+            return
+        code = self.value("nodata", own)
+        if self.nodata is None:
+            self.nodata = code
+        elif self.nodata != code:
+            self.mask = (self.cells == code) | (False if self.mask is None else self.mask)
+
+    @property
+    def place(self) -> Place:
+        return Place(self.cells.shape) if self.source is None else self.source.place
+
+    def axes(self, name: str, given: Any) -> list[int]:
+        """The grid's axes, from those of what the user gave."""
+        if self.source is None or self.source.dimensions is None:
+            return axes(name, given, self.cells.ndim)
+        return self.source.dimensions.grid_axes(name, given)
+
+    def add_band(self, cells: Array) -> Array:
+        """A view of an array of the grid's shape, in the shape that the user gave."""
+        if self.source is None or self.source.dimensions is None:
+            return cells
+        return self.source.dimensions.add_band(cells)
+
+    def output(self, out: object) -> NDArray[Any]:
+        """A plain view, in the grid's shape, of an array that the user gave to be written to."""
+        if not isinstance(out, np.ndarray):
+            raise TypeError(f"out must be a NumPy array, got {type(out).__name__}")
+        shape = self.add_band(self.cells).shape
+        if out.shape != shape:
+            raise ValueError(f"out must have the grid's shape {shape}, got {out.shape}")
+        if not out.flags.writeable:
+            raise ValueError("out must be writeable, got a read-only array")
+        if self.source is None or self.source.dimensions is None:
+            return np.asarray(out)
+        return np.asarray(self.source.dimensions.drop_band(out))
+
+    def names_nodata(self, background: object) -> bool:
+        """Whether the background is the word "nodata". A symbol of that spelling wins."""
+        return isinstance(background, str) and background == "nodata" and background not in (self.symbols or ())
 
     def _to_array(self, grid: Any) -> NDArray[Any]:
         if isinstance(grid, np.ma.MaskedArray) and grid.mask is not np.ma.nomask and not grid.dtype.names:
@@ -110,7 +172,7 @@ class Input:
             return self.symbols.index(value)
         near = [symbol for symbol in self.symbols if symbol.casefold() == value.casefold()]
         hint = f"did you mean {near[0]!r}?" if near else f"it has {self._listing()}"
-        warnings.warn(f"{name}: the grid has no symbol {value!r}; {hint}", stacklevel=USER_STACK_LEVEL)
+        warn(f"{name}: the grid has no symbol {value!r}; {hint}")
         return ABSENT_SYMBOL
 
     def _number(self, name: str, value: object) -> int | float:
@@ -162,13 +224,3 @@ def _require_even(lengths: list[int]) -> None:
     for row, length in enumerate(lengths):
         if length != lengths[0]:
             raise ValueError(f"rows must be of one length: row 0 has {lengths[0]} cells, row {row} has {length}")
-
-
-def require_output(out: object, shape: tuple[int, ...]) -> NDArray[Any]:
-    if not isinstance(out, np.ndarray):
-        raise TypeError(f"out must be a NumPy array, got {type(out).__name__}")
-    if out.shape != shape:
-        raise ValueError(f"out must have the grid's shape {shape}, got {out.shape}")
-    if not out.flags.writeable:
-        raise ValueError("out must be writeable, got a read-only array")
-    return out

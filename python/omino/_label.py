@@ -1,15 +1,15 @@
 """Labelling and measuring connected regions."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from omino import _native
-from omino._checks import axes, flag, optional_whole
+from omino._checks import flag, whole
 from omino._errors import LimitError
-from omino._input import CellValue, GridLike, Input, require_output
+from omino._input import Axes, CellValue, GridLike, Input
+from omino._place import has_unit
 
 
 def label(
@@ -17,10 +17,10 @@ def label(
     *,
     background: CellValue | None = "auto",
     binary: bool = False,
-    min_size: int | None = None,
-    max_size: int | None = None,
+    min_size: int | str | None = None,
+    max_size: int | str | None = None,
     drop_border: bool = False,
-    wrap: int | Iterable[int] = (),
+    wrap: Axes = (),
     out: NDArray[Any] | None = None,
     connectivity: int | None = None,
     nodata: CellValue | None = None,
@@ -56,18 +56,21 @@ def label(
            [0, 3, 0, 2]], dtype=uint32)
     """
     source = Input(grid, nodata, connectivity, threads, memory_limit)
+    limits = _area_limits(source, min_size, max_size)
+    if limits is not None:
+        min_size = max_size = None
     options = label_options(source, background, binary, min_size, max_size, drop_border, wrap)
     if out is None:
         labels = _new_labels(source)
-        return labels, _native.label(source, options, labels)
+        return source.add_band(labels), _native.label(source, options, limits, labels)
 
-    plain = np.asarray(require_output(out, source.cells.shape))
+    plain = source.output(out)
     if plain.dtype.kind not in "iu":
         raise TypeError(f"out must have an integer dtype, got {plain.dtype}")
     if plain.dtype.isnative and plain.flags.aligned and plain.flags.forc:
-        return out, _native.label(source, options, plain)
+        return out, _native.label(source, options, limits, plain)
     labels = np.empty_like(source.cells, plain.dtype.newbyteorder("="))
-    count = _native.label(source, options, labels)
+    count = _native.label(source, options, limits, labels)
     np.copyto(plain, labels)
     return out, count
 
@@ -77,10 +80,10 @@ def measure(
     *,
     background: CellValue | None = "auto",
     binary: bool = False,
-    min_size: int | None = None,
-    max_size: int | None = None,
+    min_size: int | str | None = None,
+    max_size: int | str | None = None,
     drop_border: bool = False,
-    wrap: int | Iterable[int] = (),
+    wrap: Axes = (),
     connectivity: int | None = None,
     nodata: CellValue | None = None,
     threads: int | None = None,
@@ -107,8 +110,27 @@ def measure(
     (array([7, 7, 4]), array([2, 2, 1]), array([0.5, 3. , 1. ]))
     """
     source = Input(grid, nodata, connectivity, threads, memory_limit)
+    limits = _area_limits(source, min_size, max_size)
+    if limits is not None:
+        min_size = max_size = None
     options = label_options(source, background, binary, min_size, max_size, drop_border, wrap)
-    return _native.measure(source, options, source.restore)
+    return _native.measure(source, options, limits, source.restore)
+
+
+def _area_limits(source: Input, min_size: Any, max_size: Any) -> tuple[_native.Ground, str | None, str | None] | None:
+    """The limits as text, if they must be held against each region's own area: see `needs_areas`."""
+    if not needs_areas(source, min_size, max_size):
+        return None
+
+    def as_text(name: str, size: Any) -> str | None:
+        return size if size is None or has_unit(size) else str(whole(name, size))
+
+    return source.place.ground(), as_text("min_size", min_size), as_text("max_size", max_size)
+
+
+def needs_areas(source: Input, min_size: Any, max_size: Any) -> bool:
+    """Whether a limit is an area on a grid whose cells differ in theirs, so that no number of cells stands for it."""
+    return (has_unit(min_size) or has_unit(max_size)) and source.place.ground().varies()
 
 
 def _new_labels(source: Input) -> NDArray[Any]:
@@ -132,18 +154,18 @@ def label_options(
     source: Input,
     background: CellValue | None,
     binary: bool,
-    min_size: int | None,
-    max_size: int | None,
+    min_size: int | str | None,
+    max_size: int | str | None,
     drop_border: bool,
-    wrap: int | Iterable[int],
+    wrap: Axes,
 ) -> dict[str, Any]:
-    code = None if background is None else source.background(background)
+    code = None if background is None or source.names_nodata(background) else source.background(background)
     is_mask = source.prepare_bools(code)
     return {
         "background": code,
         "binary": flag("binary", binary) or is_mask,
-        "min_size": optional_whole("min_size", min_size),
-        "max_size": optional_whole("max_size", max_size),
+        "min_size": None if min_size is None else source.place.cells_at_least("min_size", min_size),
+        "max_size": None if max_size is None else source.place.cells_at_most("max_size", max_size),
         "drop_border": flag("drop_border", drop_border),
-        "wrap": axes("wrap", wrap, source.cells.ndim),
+        "wrap": source.axes("wrap", wrap),
     }

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from omino import _native
-from omino._checks import amount, optional_whole, whole
+from omino._checks import amount, whole
 from omino._input import CellValue, GridLike, Input
 
 
@@ -74,7 +74,7 @@ class Blocks:
 
     def numbers(self) -> NDArray[np.uint32]:
         """For each cell, the row of its block in `table`, from 1."""
-        return self._checked_quadtree().numbers(self._source)
+        return self._source.add_band(self._checked_quadtree().numbers(self._source))
 
 
 def split(
@@ -82,8 +82,8 @@ def split(
     base: int = 2,
     *,
     tolerance: float = 0,
-    min_block: int = 1,
-    max_block: int | None = None,
+    min_block: int | str = 1,
+    max_block: int | str | None = None,
     nodata: CellValue | None = None,
     threads: int | None = None,
     memory_limit: int | None = None,
@@ -111,8 +111,8 @@ def split(
     options = {
         "base": whole("base", base, 2),
         "tolerance": amount("tolerance", tolerance),
-        "min_block": whole("min_block", min_block, 1),
-        "max_block": optional_whole("max_block", max_block, 1),
+        "min_block": whole("min_block", source.place.side_at_least("min_block", min_block), 1),
+        "max_block": source.place.side_at_most("max_block", max_block),
     }
     if source.symbols is not None and tolerance:
         raise ValueError(f"symbols need tolerance 0, got {tolerance}")

@@ -1,9 +1,11 @@
 import doctest
+import shutil
 from pathlib import Path
 
 import pytest
 
 import omino
+import omino.xarray
 
 ROOT = Path(__file__).parents[2]
 
@@ -21,13 +23,19 @@ FUNCTIONS = [
 ]
 
 
-@pytest.mark.parametrize("function", FUNCTIONS)
+@pytest.fixture(autouse=True)
+def beside_the_examples(own_folder):
+    """What an example writes stays out of the checkout."""
+    shutil.copytree(ROOT / "examples", "examples")
+
+
+@pytest.mark.parametrize("function", [*FUNCTIONS, omino.Raster, omino.xarray.Accessor])
 def test_every_function_has_a_working_example(function):
     failed, attempted = run(function.__doc__, function.__name__)
     assert attempted and not failed
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/gis.md"])
 def test_the_manuals_examples_work(page):
     require_working_examples(page)
 

@@ -157,7 +157,7 @@ fn cut_files_are_errors_and_damaged_ones_never_panic() {
     let folder = tempfile::tempdir().unwrap();
     let mut random = fastrand::Rng::with_seed(2);
     let options = ReadOptions { memory_limit: Some(1 << 20), ..ReadOptions::default() };
-    for name in ["a.npy", "a.png", "a.tif"] {
+    for name in ["a.npy", "a.nii", "a.nii.gz", "a.png", "a.tif"] {
         write(folder.path().join(name), &Raster::new(every_type(&[6, 7]).swap_remove(2))).unwrap();
         let bytes = fs::read(folder.path().join(name)).unwrap();
         assert!((8..bytes.len()).all(|len| parse(&bytes[..len]).is_err()), "{name}");

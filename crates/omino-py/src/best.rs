@@ -3,13 +3,14 @@
 use numpy::ndarray::Array2;
 use numpy::{IntoPyArray, PyReadonlyArrayDyn};
 use omino::{BestOptions, Region, Stats};
-use omino_io::{Marking, Picture, Raster};
+use omino_io::{Length, Marking, Picture, Raster};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::errors::{NoRegionError, to_python};
+use crate::errors::{NoRegionError, from_io};
 use crate::input::{Input, to_object};
+use crate::place::Ground;
 use crate::running::duration;
 
 #[derive(FromPyObject)]
@@ -25,20 +26,29 @@ pub struct Options {
     edge_cost: Option<f64>,
     count: usize,
     min_distance: f64,
+    /// The least distance as text with a unit, in place of one in cells.
+    min_length: Option<String>,
     time_limit: Option<f64>,
     gap: Option<f64>,
     stats: bool,
 }
 
 impl Options {
-    fn build(&self) -> omino::Result<BestOptions> {
+    fn build(&self, ground: &omino_io::Ground) -> omino_io::Result<BestOptions> {
         let shapes = self.shapes.iter().map(|shape| shape.parse()).collect::<Result<Vec<_>, _>>()?;
-        let options = match self.size {
+        let (shapes, symmetry) = ground.shapes(&shapes, self.symmetry.parse()?)?;
+        let mut options = match self.size {
             Some(size) => BestOptions::size(size),
             None => BestOptions::shapes(shapes),
         };
+        options = options.min_distance(self.min_distance);
+        if let Some(length) = &self.min_length {
+            let Length(metres) = length.parse()?;
+            let cell = ground.cell_size()?;
+            options = options.min_distance(metres).cell_sides([cell.height, cell.width]);
+        }
         Ok(options
-            .symmetry(self.symmetry.parse()?)
+            .symmetry(symmetry)
             .minimize(self.minimize)
             .shape_index(self.shape_index)
             .block(self.block)
@@ -46,16 +56,20 @@ impl Options {
             .stats(self.stats)
             .compactness(self.compactness)
             .edge_cost(self.edge_cost)
-            .min_distance(self.min_distance)
             .time_limit(duration(self.time_limit)))
     }
 }
 
 #[pyfunction]
-pub fn top<'py>(py: Python<'py>, input: Input<'py>, options: Options) -> PyResult<Vec<Bound<'py, PyDict>>> {
+pub fn top<'py>(
+    py: Python<'py>,
+    input: Input<'py>,
+    options: Options,
+    ground: &Ground,
+) -> PyResult<Vec<Bound<'py, PyDict>>> {
     let count = options.count;
     let connectivity = input.connectivity()?;
-    let options = options.build().map_err(to_python)?.connectivity(connectivity);
+    let options = options.build(&ground.ground).map_err(from_io)?.connectivity(connectivity);
     match input.run(|grid, control| omino::top(grid, count, &options.clone().control(control))) {
         Ok(regions) => regions.iter().map(|region| to_fields(py, region)).collect(),
         Err(error) if error.is_instance_of::<NoRegionError>(py) => {

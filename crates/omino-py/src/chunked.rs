@@ -117,15 +117,17 @@ pub fn label_chunk<'py>(
 }
 
 #[pyfunction]
-pub fn fill_chunk(
+pub fn fill_chunk<'py>(
     job: Job,
-    input: Input,
+    input: Input<'py>,
     corner: Vec<usize>,
     share: PyReadonlyArray1<u64>,
     wall: u64,
+    voids: bool,
     out: Bound<PyUntypedArray>,
-) -> PyResult<()> {
+) -> PyResult<fill::Unmasked<'py>> {
     let share = share.as_slice()?;
     let holes = job.on_chunk(&input, &corner, |chunk| chunk.holes(share, wall))?;
-    fill::paint(&holes, &input, &out)
+    fill::paint(&holes, &input, &out)?;
+    fill::unmasked(&holes, &input, voids)
 }

@@ -1,10 +1,11 @@
 //! `fill` and `why`.
 
-use numpy::{PyReadonlyArrayDyn, PyUntypedArray};
+use numpy::{IntoPyArray, PyArrayDyn, PyReadonlyArrayDyn, PyUntypedArray};
 use omino::{FillOptions, Holes, Why};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
+use crate::errors::to_python;
 use crate::input::{Input, Number, to_object, with_dtype};
 use crate::output;
 
@@ -12,6 +13,7 @@ use crate::output;
 #[pyo3(from_item_all)]
 pub struct Options {
     background: Number,
+    pub voids: bool,
     value: Option<Number>,
     max_size: Option<u64>,
     per_slice: bool,
@@ -21,7 +23,7 @@ pub struct Options {
 impl Options {
     pub fn build(self, input: &Input) -> PyResult<FillOptions> {
         let connectivity = if self.per_slice { input.slice_connectivity() } else { input.connectivity() }?;
-        let mut options = FillOptions::new().background(self.background);
+        let mut options = FillOptions::new().background(self.background).voids(self.voids);
         if let Some(value) = self.value {
             options = options.value(value);
         }
@@ -35,11 +37,23 @@ impl Options {
     }
 }
 
+/// True at the masked cells that were given a value. `None` if there can be none.
+pub type Unmasked<'py> = Option<Bound<'py, PyArrayDyn<bool>>>;
+
 #[pyfunction]
-pub fn fill(input: Input, options: Options, out: Bound<PyUntypedArray>) -> PyResult<()> {
+pub fn fill<'py>(input: Input<'py>, options: Options, out: Bound<PyUntypedArray>) -> PyResult<Unmasked<'py>> {
+    let voids = options.voids;
     let options = options.build(&input)?;
     let holes = input.run(|grid, control| omino::fill(grid, &options.control(control)))?;
-    paint(&holes, &input, &out)
+    paint(&holes, &input, &out)?;
+    unmasked(&holes, &input, voids)
+}
+
+pub fn unmasked<'py>(holes: &Holes, input: &Input<'py>, voids: bool) -> PyResult<Unmasked<'py>> {
+    if !(voids && input.is_masked()) {
+        return Ok(None);
+    }
+    Ok(Some(holes.mask().map_err(to_python)?.into_pyarray(input.cells.py())))
 }
 
 /// Writes the filled grid to `out`, which is either the grid itself or apart from it.

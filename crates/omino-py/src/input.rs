@@ -45,6 +45,10 @@ pub struct Input<'py> {
 }
 
 impl Input<'_> {
+    pub fn is_masked(&self) -> bool {
+        self.mask.is_some()
+    }
+
     pub fn connectivity(&self) -> PyResult<Connectivity> {
         self.connectivity_in(self.cells.ndim())
     }

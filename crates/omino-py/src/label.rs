@@ -1,12 +1,15 @@
 //! `label` and `measure`.
 
 use numpy::PyUntypedArray;
-use omino::LabelOptions;
 use omino::unstable::Table;
+use omino::{Grid, LabelOptions, Labels};
+use omino_io::SizeFilter;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
+use crate::errors::from_io;
 use crate::input::{Input, Number, with_dtype};
+use crate::place::Ground;
 use crate::{output, table};
 
 #[derive(FromPyObject)]
@@ -39,11 +42,31 @@ impl Options {
     }
 }
 
+/// The least and the greatest size as text with units, and the ground that gives those their meaning.
+#[derive(FromPyObject)]
+pub struct Limits<'py>(Bound<'py, Ground>, Option<String>, Option<String>);
+
+impl Limits<'_> {
+    fn filter(&self) -> PyResult<SizeFilter<'_>> {
+        let Self(ground, least, most) = self;
+        let size = |text: &Option<String>| text.as_deref().map(str::parse).transpose().map_err(from_io);
+        ground.get().ground.size_filter(size(least)?, size(most)?).map_err(from_io)
+    }
+}
+
+fn find(grid: &Grid, options: LabelOptions, filter: Option<&SizeFilter>) -> omino::Result<Labels> {
+    match filter {
+        Some(filter) => filter.label(grid, options),
+        None => omino::label(grid, &options),
+    }
+}
+
 /// Gives the number of regions. The grid is read before `out` is written, so the two may overlap.
 #[pyfunction]
-pub fn label(input: Input, options: Options, out: Bound<PyUntypedArray>) -> PyResult<u64> {
+pub fn label(input: Input, options: Options, limits: Option<Limits>, out: Bound<PyUntypedArray>) -> PyResult<u64> {
     let options = options.build(&input)?;
-    let labels = input.run(|grid, control| omino::label(grid, &options.control(control)))?;
+    let filter = limits.as_ref().map(Limits::filter).transpose()?;
+    let labels = input.run(|grid, control| find(grid, options.control(control), filter.as_ref()))?;
     // The input borrows its mask, which `out` may overlap too.
     drop(input);
     with_dtype!(&out, T => output::write::<T>(&out, |out| labels.paint(out)))?;
@@ -51,10 +74,16 @@ pub fn label(input: Input, options: Options, out: Bound<PyUntypedArray>) -> PyRe
 }
 
 #[pyfunction]
-pub fn measure<'py>(input: Input, options: Options, restore: Bound<'py, PyAny>) -> PyResult<Bound<'py, PyDict>> {
+pub fn measure<'py>(
+    input: Input,
+    options: Options,
+    limits: Option<Limits>,
+    restore: Bound<'py, PyAny>,
+) -> PyResult<Bound<'py, PyDict>> {
     let options = options.build(&input)?;
+    let filter = limits.as_ref().map(Limits::filter).transpose()?;
     let table = input.run(|grid, control| {
-        let labels = omino::label(grid, &options.control(control))?;
+        let labels = find(grid, options.control(control), filter.as_ref())?;
         Table::of_regions(&labels, grid)
     })?;
     table::to_dict(table, &restore)

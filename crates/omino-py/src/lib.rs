@@ -5,11 +5,14 @@ mod best;
 mod chunked;
 mod count;
 mod errors;
+mod files;
 mod fill;
 mod fingerprint;
+mod hints;
 mod input;
 mod label;
 mod output;
+mod place;
 mod running;
 mod shapes;
 mod split;
@@ -32,9 +35,11 @@ mod _native {
         best::{draw_region, top},
         chunked::{fill_chunk, label_chunk, merge_numbering, merge_table, summarise_chunk},
         count::{count, count_by_size, inclusion_counts, list_regions, sample_regions},
+        files::{draw_raster, read, write},
         fill::{fill, why},
         fingerprint::fingerprint,
         label::{label, measure},
+        place::Ground,
         shapes::{count_shapes, shapes},
         split::{Quadtree, split},
     };

@@ -7,12 +7,12 @@ is 1 by default, since Dask runs chunks side by side.
 `label` and `fill` compute each chunk of their input twice rather than hold them all. Persist an input that is costly.
 """
 
-from collections.abc import Iterable
 from typing import Any
 
 from omino._fill import fill_options
-from omino._input import CellValue
-from omino._label import label_options
+from omino._input import Axes, CellValue, Input
+from omino._label import label_options, needs_areas
+from omino._source import Source, unwrap
 
 try:
     from dask.array import Array
@@ -31,10 +31,10 @@ def label(
     *,
     background: CellValue | None = "auto",
     binary: bool = False,
-    min_size: int | None = None,
-    max_size: int | None = None,
+    min_size: int | str | None = None,
+    max_size: int | str | None = None,
     drop_border: bool = False,
-    wrap: int | Iterable[int] = (),
+    wrap: Axes = (),
     connectivity: int | None = None,
     nodata: CellValue | None = None,
     threads: int | None = None,
@@ -54,12 +54,13 @@ def label(
     array([[1, 1, 0, 2],
            [0, 1, 0, 2]], dtype=uint32)
     """
-    grid = as_dask_array(grid)
-    probe = probe_of(grid, nodata, connectivity, threads, memory_limit)
+    grid, source = _chunked(grid)
+    probe = probe_of(grid, source, nodata, connectivity, threads, memory_limit)
+    _require_whole_cells(probe, min_size, max_size)
     options = label_options(probe, background, binary, min_size, max_size, drop_border, wrap)
     job = Job("label", grid.shape, options, probe)
     graph = Graph(grid, job, Job.number)
-    return graph.painted(Job.label, job.label_dtype), graph.count()
+    return probe.add_band(graph.painted(Job.label, job.label_dtype)), graph.count()
 
 
 def fill(
@@ -67,9 +68,9 @@ def fill(
     *,
     background: CellValue = "auto",
     value: CellValue | None = None,
-    max_size: int | None = None,
+    max_size: int | str | None = None,
     per_slice: bool = False,
-    wrap: int | Iterable[int] = (),
+    wrap: Axes = (),
     connectivity: int | None = None,
     nodata: CellValue | None = None,
     threads: int | None = None,
@@ -86,11 +87,11 @@ def fill(
     >>> omino.dask.fill(grid).compute()[1]
     array([1, 1, 1, 0])
     """
-    grid = as_dask_array(grid)
-    probe = probe_of(grid, nodata, connectivity, threads, memory_limit)
+    grid, source = _chunked(grid)
+    probe = probe_of(grid, source, nodata, connectivity, threads, memory_limit)
     options = fill_options(probe, background, value, max_size, per_slice, wrap)
     job = Job("fill", grid.shape, options, probe)
-    return Graph(grid, job, Job.number).painted(Job.fill, None)
+    return probe.add_band(Graph(grid, job, Job.number).painted(Job.fill, None))
 
 
 def measure(
@@ -98,10 +99,10 @@ def measure(
     *,
     background: CellValue | None = "auto",
     binary: bool = False,
-    min_size: int | None = None,
-    max_size: int | None = None,
+    min_size: int | str | None = None,
+    max_size: int | str | None = None,
     drop_border: bool = False,
-    wrap: int | Iterable[int] = (),
+    wrap: Axes = (),
     connectivity: int | None = None,
     nodata: CellValue | None = None,
     threads: int | None = None,
@@ -117,8 +118,19 @@ def measure(
     >>> omino.dask.measure(grid).compute()["size"]
     array([3, 2])
     """
-    grid = as_dask_array(grid)
-    probe = probe_of(grid, nodata, connectivity, threads, memory_limit)
+    grid, source = _chunked(grid)
+    probe = probe_of(grid, source, nodata, connectivity, threads, memory_limit)
+    _require_whole_cells(probe, min_size, max_size)
     options = label_options(probe, background, binary, min_size, max_size, drop_border, wrap)
     job = Job("measure", grid.shape, options, probe)
     return Graph(grid, job, Job.table).merged()
+
+
+def _chunked(grid: Any) -> tuple[Array, Source | None]:
+    cells, source = unwrap(grid)
+    return as_dask_array(cells), source
+
+
+def _require_whole_cells(probe: Input, min_size: Any, max_size: Any) -> None:
+    if needs_areas(probe, min_size, max_size):
+        raise ValueError("cells differ in area on this map, so in chunks a size must be a number of cells")

@@ -8,8 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from omino import _native
+from omino._fill import still_masked
 from omino._input import CellValue, Input
 from omino._label import label_dtype
+from omino._source import Source
 
 Corner: TypeAlias = tuple[int, ...]
 
@@ -28,7 +30,12 @@ class Numbering(NamedTuple):
 
 
 def probe_of(
-    grid: Any, nodata: CellValue | None, connectivity: int | None, threads: int | None, memory_limit: int | None
+    grid: Any,
+    source: Source | None,
+    nodata: CellValue | None,
+    connectivity: int | None,
+    threads: int | None,
+    memory_limit: int | None,
 ) -> Input:
     """A grid like this one but without cells, on which options can be checked at once."""
     if grid.dtype.kind not in "biuf":
@@ -36,7 +43,7 @@ def probe_of(
     if not 2 <= grid.ndim <= 3:
         raise ValueError(f"a grid has 2 or 3 dimensions, got {grid.ndim} (shape {grid.shape})")
     cells = np.zeros((0,) * grid.ndim, grid.dtype)
-    return Input(cells, nodata, connectivity, 1 if threads is None else threads, memory_limit)
+    return Input(cells, nodata, connectivity, 1 if threads is None else threads, memory_limit, source=source)
 
 
 @dataclass(frozen=True)
@@ -72,15 +79,16 @@ class Job:
     def fill(self, chunk: Any, corner: Corner, numbering: Numbering, index: int) -> NDArray[Any]:
         source = self._input(chunk)
         filled = np.empty(source.cells.shape, source.cells.dtype)
-        _native.fill_chunk(self, source, corner, numbering.share(index), numbering.wall, filled)
+        share = numbering.share(index)
+        unmasked = _native.fill_chunk(self, source, corner, share, numbering.wall, self.options["voids"], filled)
         filled = source.restore(filled)
         if isinstance(chunk, np.ma.MaskedArray):
-            return np.ma.MaskedArray(filled, np.ma.getmaskarray(chunk).copy(), fill_value=chunk.fill_value)
+            return np.ma.MaskedArray(filled, still_masked(chunk, unmasked).copy(), fill_value=chunk.fill_value)
         return filled
 
     def _input(self, chunk: Any) -> Input:
         probe = self.probe
-        source = Input(chunk, probe.nodata, probe.connectivity, probe.threads, probe.memory_limit)
+        source = Input(chunk, probe.nodata, probe.connectivity, probe.threads, probe.memory_limit, source=probe.source)
         if source.cells.dtype != probe.cells.dtype:
             raise TypeError(f"the Dask array says that it holds {probe.dtype}, but a chunk holds {source.dtype}")
         source.prepare_bools(self.options["background"])

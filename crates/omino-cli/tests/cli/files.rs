@@ -9,7 +9,7 @@ use crate::omino;
 #[test]
 fn every_format_gives_the_grid_back() {
     let folder = tempfile::tempdir().unwrap();
-    for extension in ["txt", "csv", "tsv", "json", "asc", "npy", "png", "tif"] {
+    for extension in ["txt", "csv", "tsv", "json", "asc", "npy", "nii", "nii.gz", "png", "tif"] {
         let path = folder.path().join("grid").with_extension(extension);
         omino(&format!("show - -o {}", path.display()), "1 20 3\n4 5 100\n").output();
         let shown = omino(&format!("show {} --json", path.display()), "").json();

@@ -84,6 +84,23 @@ fn fills_equal_the_definition() {
 }
 
 #[test]
+fn voids_are_filled_as_a_background_is() {
+    for_seeds(100, |rng| {
+        let (cells, options) = random_case(rng);
+        // One more makes nodata the background, and the background a value.
+        let shifted = FillOptions { value: options.value.map(|_| 10.into()), ..options.clone() };
+        let (expected, count) = naive(&(&cells + 1), &shifted);
+        let mask = cells.mapv(|cell| cell == NODATA);
+        let grid = Grid::new(&cells).unwrap();
+        let grid = if rng.bool() { grid.nodata(NODATA) } else { grid.mask(&mask).unwrap() };
+        let holes = fill(&grid, &options.voids(true)).unwrap();
+        let mut filled = cells.clone();
+        holes.paint(&mut filled).unwrap();
+        assert_eq!((filled + 1, holes.count().unwrap()), (expected, count));
+    });
+}
+
+#[test]
 fn nested_and_crossing_rings_go_to_the_innermost() {
     for_seeds(100, |rng| {
         let mut cells = Array2::zeros((14, 14));

@@ -22,13 +22,14 @@ pub fn decode(stored: &[u8], block: &Block<'_>, out: &mut [u8]) -> Option<usize>
         }
         _ => stored,
     };
-    let options = DecoderOptions::default().set_strict_mode(true);
+    // Only a lenient reading of the header allows two channels. The data must be sound.
+    let options = DecoderOptions::default().set_strict_mode(false);
     let options = options.set_max_width(block.width + MACROBLOCK).set_max_height(block.height + MACROBLOCK);
     let mut decoder = JpegDecoder::new_with_options(ZCursor::new(image), options);
     decoder.decode_headers().ok()?;
     // The directory says what the channels are. The image's own header is often silent or wrong.
     let channels = if block.is_ycbcr { ColorSpace::RGB } else { decoder.input_colorspace()? };
-    decoder.set_options(options.jpeg_set_out_colorspace(channels));
+    decoder.set_options(options.jpeg_set_out_colorspace(channels).set_strict_mode(true));
     let (width, _) = decoder.dimensions()?;
     if channels.num_components() != block.samples || width < block.width {
         return None;

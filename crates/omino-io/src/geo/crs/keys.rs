@@ -107,7 +107,7 @@ const CONIC_WITH_ONE_PARALLEL: u16 = 9;
 const POLAR_STEREOGRAPHIC: u16 = 15;
 
 /// The value of a GeoTIFF key.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Key {
     Shorts(Vec<u16>),
     Doubles(Vec<f64>),

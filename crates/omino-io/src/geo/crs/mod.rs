@@ -34,7 +34,7 @@ const WEB_MERCATOR: u16 = 3857;
 const UNOFFICIAL_WEB_MERCATOR: &str = "900913";
 
 /// A coordinate reference system. It prints as `EPSG:5179`, or as its name.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Crs {
     pub(crate) keys: BTreeMap<u16, Key>,
 }

@@ -1,0 +1,31 @@
+"""The cells of a path, a `Raster` or a DataArray, apart from what it says about them."""
+
+import os
+from dataclasses import dataclass
+from typing import Any
+
+from omino._data_array import Dimensions, is_data_array, nodata_of, place_of
+from omino._place import Place
+from omino._raster import Nodata, Raster, Stored, read
+
+
+@dataclass(frozen=True)
+class Source:
+    """`nodata` is the grid's own value. A raster's cells are masked there already, and a DataArray's are not."""
+
+    place: Place
+    nodata: Nodata
+    stored: Stored | None = None
+    dimensions: Dimensions | None = None
+
+
+def unwrap(grid: Any, threads: int | None = None, memory_limit: int | None = None) -> tuple[Any, Source | None]:
+    """The cells, which stay lazy if they were, and their source. Any other grid comes back as it is."""
+    if isinstance(grid, str | os.PathLike):
+        grid = read(grid, threads=threads, memory_limit=memory_limit)
+    if isinstance(grid, Raster):
+        return grid.values, Source(grid._checked_place(), grid.nodata, grid._stored)
+    if is_data_array(grid):
+        dimensions = Dimensions.of(grid)
+        return dimensions.drop_band(grid.data), Source(place_of(grid, dimensions), nodata_of(grid), None, dimensions)
+    return grid, None

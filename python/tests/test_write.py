@@ -1,0 +1,152 @@
+"""Writing keeps what gives values their meaning, as GDAL reads it back."""
+
+import os
+import warnings
+from pathlib import Path
+
+import numpy as np
+import pytest
+import rasterio
+import rasterio.warp
+
+import omino
+from files import RAMP, RING, UTM, assert_reads_as_gdal, gdal, read, save
+
+FILLED = RING.copy()
+FILLED[2, 2] = 1
+SHOWN = np.indices(RING.shape)[1] < 5
+COLOURS = {0: (0, 0, 0, 255), 1: (10, 200, 30, 255)}
+pytestmark = pytest.mark.usefixtures("own_folder")
+
+
+def fill_in_place(path, **options):
+    """Returns the notes."""
+    raster = read(path, **options)
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        omino.write(path, omino.fill(raster), like=raster)
+    return [str(warning.message) for warning in caught]
+
+
+def describe(file):
+    file.write_colormap(1, COLOURS)
+    file.scales = (0.01,)
+    file.offsets = (-2,)
+    file.units = ("m & <cm>",)
+    file.descriptions = ("cover",)
+    file.update_tags(SOURCE="survey")
+    file.update_tags(1, STATISTICS_MAXIMUM=1)
+
+
+def meaning(path):
+    with gdal(path) as file:
+        colours = [file.colormap(1)[index][:3] for index in (0, 1)]
+        facts = (file.crs, file.transform, file.scales, file.offsets, file.units, file.descriptions)
+        return *facts, colours, file.tags().get("SOURCE"), file.read_masks(1).tolist()
+
+
+@pytest.mark.parametrize("is_inside", [True, False])
+def test_filling_in_place_keeps_all_that_a_tiff_says(is_inside):
+    with rasterio.Env(GDAL_TIFF_INTERNAL_MASK=is_inside):
+        save("a.tif", RING, then=lambda file: (describe(file), file.write_mask(SHOWN)))
+    before = meaning("a.tif")
+    fill_in_place("a.tif")
+    assert meaning("a.tif") == before and os.listdir() == ["a.tif"]
+    with gdal("a.tif") as file:
+        assert file.read(1).tolist() == FILLED.tolist() and not file.tags(1)
+
+
+def test_a_png_keeps_beside_it_what_it_came_with():
+    save("a.png", RING, "PNG", then=describe, nodata=9)
+    before = meaning("a.png")
+    assert fill_in_place("a.png") == []
+    assert meaning("a.png") == before
+    assert assert_reads_as_gdal("a.png").values[2, 2] == 1
+
+
+def test_the_names_of_classes_follow_the_values_and_not_the_labels():
+    names = "<CategoryNames><Category>sea</Category><Category>land &amp; ice</Category></CategoryNames>"
+    save("a.tif", RING)
+    band = f'<PAMRasterBand band="1"><NoDataValue>9</NoDataValue>{names}<Histograms/></PAMRasterBand>'
+    Path("a.tif.aux.xml").write_text(f"<PAMDataset>{band}</PAMDataset>")
+    fill_in_place("a.tif")
+    kept = Path("a.tif.aux.xml").read_text()
+    assert names in kept and "Histograms" not in kept and read("a.tif").nodata == 9
+    omino.write("labels.tif", omino.label("a.tif")[0], like="a.tif")
+    assert not os.path.exists("labels.tif.aux.xml")
+
+
+def test_nothing_that_described_the_old_file_stays_beside_the_new():
+    with rasterio.Env(GDAL_TIFF_INTERNAL_MASK=False, TIFF_USE_OVR=True):
+        save("a.tif", RING, then=lambda file: (file.write_mask(SHOWN), file.build_overviews([2])), tfw="YES")
+    Path("a.tif.aux.xml").write_text(
+        '<PAMDataset><PAMRasterBand band="1"><Scale>9</Scale></PAMRasterBand></PAMDataset>'
+    )
+    Path("a.prj").write_text("a shapefile's")
+    assert len(os.listdir()) == 7
+    with pytest.warns(omino.FileWarning, match="removed a"):
+        omino.write("a.tif", RAMP)
+    assert sorted(os.listdir()) == ["a.prj", "a.tif"]
+
+
+@pytest.mark.parametrize(
+    ("make", "options", "lost"),
+    [
+        (lambda: save("a.tif", np.stack([RING * 200, RING * 100, RING * 7])), {}, "its separate bands"),
+        (lambda: save("a.tif", np.stack([RING, RING])), {"band": 1}, "its separate bands"),
+        (lambda: save("a.tif", RING, then=lambda file: file.write_mask(SHOWN)), {"nodata": None}, "its mask"),
+        (lambda: save("a.txt", RING, "AAIGrid"), {}, "no georeferencing"),
+    ],
+)
+def test_a_loss_over_the_input_is_refused_and_elsewhere_is_not(make, options, lost):
+    name = make()
+    before = {path: Path(path).read_bytes() for path in os.listdir()}
+    with pytest.raises(ValueError, match=f"this is the input, and .*{lost}"):
+        fill_in_place(name, **options)
+    assert {path: Path(path).read_bytes() for path in os.listdir()} == before
+    omino.write("b.tif", read(name, **options))
+
+
+def test_each_loss_is_a_warning():
+    raster = read(save("a.tif", RING, then=describe))
+    with pytest.warns(omino.FileWarning) as caught:
+        omino.write("a.npy", raster)
+    assert [str(warning.message).split(" no ")[1] for warning in caught] == [
+        f"{lost} (.tif does)" for lost in ("georeferencing", "palette", "scale or offset")
+    ]
+
+
+def test_other_values_get_the_map_but_not_the_nodata():
+    like = save("a.tif", RAMP, nodata=3, then=describe)
+    omino.write("b.tif", RAMP.astype("u4"), like=read(like))
+    with gdal("b.tif") as file:
+        assert (file.nodata, file.scales, file.crs, file.transform) == (None, (1,), UTM["crs"], UTM["transform"])
+    omino.write("b.tif", RAMP.astype("u4"), like=read(like), nodata=1)
+    assert_reads_as_gdal("b.tif", hidden=1)
+    with pytest.raises(ValueError, match=r"shape of like, \(3, 4\); got \(5, 6\)"):
+        omino.write("b.tif", RING, like=read(like))
+
+
+@pytest.mark.parametrize("dtype", ["u1", "i2", "f4", ">f8"])
+@pytest.mark.parametrize("nodata", [None, 3, 99])
+def test_exactly_the_masked_cells_are_hidden(dtype, nodata):
+    values = np.ma.masked_greater(RAMP.astype(dtype), 10)
+    like = omino.Raster(RAMP.astype(dtype), nodata=nodata, **UTM)
+    omino.write("a.tif", values.copy(order="F"), like=like)
+    assert assert_reads_as_gdal("a.tif").values.tolist() == values.tolist()
+
+
+@pytest.mark.parametrize("crs", [5179, "EPSG:4326", "+proj=sinu +R=6371007.181 +units=m", rasterio.CRS.from_epsg(2263)])
+@pytest.mark.parametrize("name", ["a.tif", "a.asc"])
+def test_a_crs_of_the_users_own_is_written(crs, name):
+    omino.write(name, omino.Raster(RAMP, transform=(10, 0.5, 0, 40, 0, -0.5), crs=crs))
+    with gdal(name) as file:
+        there = rasterio.warp.transform(file.crs, crs, [10], [40])
+    np.testing.assert_allclose(there, [[10], [40]], atol=1e-3)
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.json"])
+def test_symbols_come_back(name):
+    symbols = np.ma.masked_equal([["oak", "Elm"], ["?", "느티나무"]], "?")
+    omino.write(name, symbols)
+    assert read(name).values.tolist() == symbols.tolist()
