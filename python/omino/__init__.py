@@ -1,7 +1,7 @@
 """Exact region analysis on grids.
 
-A grid is any array-like of bool, integers or floats, or symbols as a list of strings or of lists. It can also be a path,
-a `Raster` or a DataArray, whose nodata and map are then used: a size can be ``"5ha"``, and a length ``"90m"``.
+A grid is any array-like of bool, integers or floats, or symbols as a list of strings or of lists. It can also be a
+path, a `Raster` or a DataArray, whose nodata and map are then used: a size can be ``"5ha"``, and a length ``"90m"``.
 These keywords mean the same wherever they appear:
 
 connectivity

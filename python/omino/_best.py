@@ -212,7 +212,7 @@ def best(
     size
         The number of cells, or an area such as ``"5ha"``, which rounds up to whole cells. Give this or `shape`.
     shape
-        One shape or several: rows such as ``"XXX/.X."``, a tetromino's letter, ``"7x8"``, ``"disc:3"`` or ``"disc:500m"``.
+        One shape or several: rows such as ``"XXX/.X."``, a tetromino's letter, ``"7x8"`` or ``"disc:500m"``.
     symmetry
         Whether shapes may be turned and mirrored, only turned, or neither.
     minimize

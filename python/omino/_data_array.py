@@ -7,7 +7,7 @@ import numbers
 import sys
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
@@ -46,10 +46,10 @@ class Dimensions:
         return cls(tuple(array.dims), array.dims.index("band") if has_idle_band else None)
 
     def drop_band(self, array: Array) -> Array:
-        return array if self.band is None else array[(slice(None),) * self.band + (0,)]
+        return array if self.band is None else cast(Array, array[(slice(None),) * self.band + (0,)])
 
     def add_band(self, grid: Array) -> Array:
-        return grid if self.band is None else grid[(slice(None),) * self.band + (np.newaxis,)]
+        return grid if self.band is None else cast(Array, grid[(slice(None),) * self.band + (np.newaxis,)])
 
     def connectivity(self, neighbours: int) -> int:
         is_plane_with_band = self.band is not None and len(self.names) == 3

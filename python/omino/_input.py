@@ -29,7 +29,7 @@ class Input:
     """A grid, and how to run an operation on it.
 
     `cells` are aligned and in native byte order. Bools are viewed as bytes, and symbols become their places in the
-    sorted list `symbols`. `dtype` is what the user gave, and `source` what a path, a raster or a DataArray said besides.
+    sorted list `symbols`. `dtype` is what the user gave, and `source` what a file or a DataArray said besides.
     """
 
     # Pickles of `Blocks` hold these by name.

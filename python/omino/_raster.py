@@ -85,7 +85,7 @@ class Raster:
         like: "Raster | None" = None,
         nodata: Nodata = None,
     ) -> None:
-        cells = np.ma.asanyarray(values)
+        cells: np.ma.MaskedArray[Any, Any] = np.ma.asanyarray(values)
         if not 2 <= cells.ndim <= 3:
             raise ValueError(f"a grid has 2 or 3 dimensions, got {cells.ndim} (shape {cells.shape})")
         if nodata is not None:

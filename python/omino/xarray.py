@@ -5,6 +5,7 @@ return are DataArrays on the same coordinates. If the array is chunked they are 
 """
 
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any
 
 try:
@@ -70,7 +71,7 @@ class Accessor:
 
     @property
     def _engine(self) -> Any:
-        return omino if self._array.chunks is None else omino.dask
+        return omino if self._array.chunks is None else import_module("omino.dask")
 
     def fill(self, **options: Any) -> xarray.DataArray:
         """As `omino.fill`. The result keeps the array's name, attributes and encoding."""
@@ -86,7 +87,7 @@ class Accessor:
         return self._engine.measure(self._array, **options)
 
     def best(self, size: int | str | None = None, **options: Any) -> Region:
-        """As `omino.best`. The region's `mask` is a DataArray. A chunked array is computed, since a search needs it all."""
+        """As `omino.best`. The region's `mask` is a DataArray. A chunked array is computed first."""
         found = omino.best(self._array, size, **options)
         region = object.__new__(RegionOnCoordinates)
         vars(region).update(vars(found))

@@ -74,7 +74,7 @@ def test_sizes_and_lengths_take_units(land):
     assert omino.best(land, shape="30mx60m").sum == 13
     assert omino.top(land, 2, 1, min_distance="150m")[1].cells[0, 1] == 1
     assert len(omino.split(land, min_block="60m")) == len(omino.split(MASKED, min_block=2))
-    with pytest.raises(ValueError, match="min_size='5ha': .*no cell size"):
+    with pytest.raises(ValueError, match=r"min_size='5ha': .*no cell size"):
         omino.label(LAND, min_size="5ha")
 
 
