@@ -11,6 +11,7 @@ mod fill;
 mod hints;
 mod label;
 mod limits;
+mod maps;
 mod pitfalls;
 mod process;
 mod real_grids;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::methods::{CONIC_WITH_ONE_PARALLEL, MERCATOR, METHODS, POLAR_STEREOGRAPHIC};
 use super::proj_string::{MapUnit, ProjString, is_a_size};
 use super::registry::{self, DEGREES_IN_A_GRAD};
 
@@ -74,38 +75,6 @@ const ANGULAR_UNITS: [(u16, f64); 7] = [
 const MERIDIANS: &str = "greenwich lisbon paris bogota madrid rome bern jakarta ferro brussels stockholm athens oslo";
 const GREENWICH: u16 = 8901;
 
-/// The values of `METHOD`: PROJ's name for each, and the parameters that it takes besides its false origin.
-const METHODS: [(u16, &str, &[&str]); 25] = [
-    (1, "tmerc", &["lat_0", "lon_0", "k_0"]),
-    (3, "omerc +no_uoff", &["lat_0", "lonc", "alpha", "gamma", "k_0"]),
-    (7, "merc", &["lon_0", "lat_ts", "k_0"]),
-    (8, "lcc", &["lat_0", "lon_0", "lat_1", "lat_2"]),
-    (9, "lcc", &["lat_0", "lon_0", "k_0"]),
-    (10, "laea", &["lat_0", "lon_0"]),
-    (11, "aea", &["lat_0", "lon_0", "lat_1", "lat_2"]),
-    (12, "aeqd", &["lat_0", "lon_0"]),
-    (13, "eqdc", &["lat_0", "lon_0", "lat_1", "lat_2"]),
-    (14, "stere", &["lat_0", "lon_0", "k_0"]),
-    (15, "stere", &["lat_0", "lon_0", "k_0"]),
-    (16, "sterea", &["lat_0", "lon_0", "k_0"]),
-    (17, "eqc", &["lat_0", "lon_0", "lat_ts"]),
-    (18, "cass", &["lat_0", "lon_0"]),
-    (19, "gnom", &["lat_0", "lon_0"]),
-    (20, "mill +R_A", &["lon_0"]),
-    (21, "ortho", &["lat_0", "lon_0"]),
-    (22, "poly", &["lat_0", "lon_0"]),
-    (23, "robin", &["lon_0"]),
-    (24, "sinu", &["lon_0"]),
-    (25, "vandg +R_A", &["lon_0"]),
-    (26, "nzmg", &["lat_0", "lon_0"]),
-    (27, "tmerc +axis=wsu", &["lat_0", "lon_0", "k_0"]),
-    (28, "cea", &["lon_0", "lat_ts"]),
-    (9815, "omerc", &["lat_0", "lonc", "alpha", "gamma", "k_0"]),
-];
-const MERCATOR: u16 = 7;
-const CONIC_WITH_ONE_PARALLEL: u16 = 9;
-const POLAR_STEREOGRAPHIC: u16 = 15;
-
 /// The value of a GeoTIFF key.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Key {
@@ -152,7 +121,7 @@ impl<'a> Keys<'a> {
 
     /// The system that the keys spell out, or what they lack for it.
     pub fn to_proj_string(self) -> Result<ProjString, String> {
-        let mut parameters = if self.is_geographic() { named("longlat") } else { self.conversion()? };
+        let mut parameters = if self.is_geographic() { ProjString::named("longlat") } else { self.conversion()? };
         parameters.copy_datum(&self.datum().ok_or("its ellipsoid is not known")?);
         if let Some(MapUnit::Metres(metres)) = self.unit() {
             parameters.set_metres_per_unit(metres);
@@ -163,16 +132,18 @@ impl<'a> Keys<'a> {
     fn conversion(self) -> Result<ProjString, String> {
         let Some(MapUnit::Metres(metres)) = self.unit() else { return Err("its unit is not known".into()) };
         let method = match (self.code(CONVERSION), self.code(METHOD)) {
-            (Some(code @ 16001..=16060), _) => return Ok(named(&format!("utm +zone={}", code - 16000))),
-            (Some(code @ 16101..=16160), _) => return Ok(named(&format!("utm +zone={} +south", code - 16100))),
+            (Some(code @ 16001..=16060), _) => return Ok(ProjString::named(&format!("utm +zone={}", code - 16000))),
+            (Some(code @ 16101..=16160), _) => {
+                return Ok(ProjString::named(&format!("utm +zone={} +south", code - 16100)));
+            }
             (_, Some(method)) => method,
             (Some(code), None) => return Err(format!("its projection, EPSG:{code}, is not supported")),
             (None, None) => return Err("it names no projection".into()),
         };
-        let known = METHODS.iter().find(|&&(code, ..)| code == method);
-        let (_, name, wanted) = known.ok_or(format!("its projection, number {method} in GeoTIFF, is not supported"))?;
-        let mut parameters = named(name);
-        for &name in *wanted {
+        let known = METHODS.iter().find(|known| known.number == method);
+        let known = known.ok_or_else(|| format!("its projection, number {method} in GeoTIFF, is not supported"))?;
+        let mut parameters = ProjString::named(known.proj);
+        for &(name, _) in known.parameters {
             if let Some(value) = self.parameter(name) {
                 parameters.set(name, value);
             }
@@ -183,12 +154,15 @@ impl<'a> Keys<'a> {
         let latitude = self.parameter("lat_0").unwrap_or(0.0);
         match method {
             CONIC_WITH_ONE_PARALLEL => parameters.set("lat_1", latitude),
-            // In these two, the latitude of the origin holds that of true scale.
+            // The latitude of the origin holds that of true scale.
             POLAR_STEREOGRAPHIC if latitude.abs() != 90.0 => {
                 parameters.set("lat_0", 90_f64.copysign(latitude));
                 parameters.set("lat_ts", latitude);
             }
-            MERCATOR if latitude != 0.0 && parameters.get("lat_ts").is_none() => parameters.set("lat_ts", latitude),
+            MERCATOR => match self.parameter("lat_ts").unwrap_or(latitude) {
+                0.0 => {}
+                true_scale => parameters.set("lat_ts", true_scale),
+            },
             _ => {}
         }
         Ok(parameters)
@@ -240,7 +214,7 @@ impl<'a> Keys<'a> {
             return (listed.is_geographic() && listed.get("towgs84").is_none()).then_some(listed);
         };
         let metres = self.metres(ELLIPSOID_UNIT, ELLIPSOID_UNIT_SIZE).unwrap_or(1.0);
-        let mut ellipsoid = named("longlat");
+        let mut ellipsoid = ProjString::named("longlat");
         ellipsoid.set("a", major * metres);
         match (self.double(INVERSE_FLATTENING), self.double(SEMI_MINOR_AXIS)) {
             (Some(inverse), _) if inverse != 0.0 => ellipsoid.set("rf", inverse),
@@ -283,8 +257,4 @@ impl<'a> Keys<'a> {
     fn first_of(self, keys: &[u16]) -> Option<f64> {
         keys.iter().find_map(|&key| self.double(key))
     }
-}
-
-fn named(method: &str) -> ProjString {
-    ProjString::parse(&format!("+proj={method}")).expect("the names in this file are well formed")
 }

@@ -2,13 +2,19 @@
 //!
 //! - `proj_string`: the form in which a system reaches the library, and the units of maps
 //! - `projection`: from map coordinates to the Earth
+//! - `methods`: the names of projections and their parameters
 //! - `wkt`, `registry` and `keys`: well-known text, EPSG codes and GeoTIFF's keys, each into a PROJ string
+//! - `write`: from a PROJ string to well-known text
 
 mod keys;
+mod methods;
 mod proj_string;
 mod projection;
 mod registry;
+#[cfg(test)]
+mod tests;
 mod wkt;
+mod write;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -22,6 +28,7 @@ pub use self::proj_string::MapUnit;
 use self::proj_string::ProjString;
 pub(crate) use self::projection::Projection;
 use self::wkt::Node;
+use self::write::{Codes, wkt_of};
 use crate::error::quoted;
 use crate::{Error, Result};
 
@@ -50,7 +57,7 @@ impl Crs {
             return Self::from_codes(codes).ok_or_else(unknown);
         }
         if let Some(parameters) = ProjString::parse(text) {
-            let wkt = wkt::of_proj_string(&parameters);
+            let wkt = parameters.unit().and_then(|unit| wkt_of(&parameters, unit, Codes::default()));
             let malformed = || Error::invalid_option(format!("unknown ellipsoid, datum or unit in {}", quoted(text)));
             return wkt.and_then(|wkt| Self::from_wkt(&wkt)).ok_or_else(malformed);
         }
@@ -123,16 +130,16 @@ impl Crs {
         if let Some(wkt) = self.wkt() {
             return Some(wkt.to_owned());
         }
-        if let Some(listed) = self.epsg().and_then(|code| registry::wkt(code.try_into().ok()?)) {
-            return Some(listed);
+        let unit = self.unit()?;
+        if let (MapUnit::Metres(metres), true) = (unit, self.is_local()) {
+            return Some(format!(r#"LOCAL_CS["unknown",UNIT["unknown",{metres}]]"#));
         }
-        match self.unit()? {
-            MapUnit::Metres(metres) if self.is_local() => {
-                Some(format!(r#"LOCAL_CS["unknown",UNIT["unknown",{metres}]]"#))
-            }
-            MapUnit::Degrees(degrees) if degrees != 1.0 => wkt::geographic(&self.proj_string().ok()?, degrees),
-            _ => wkt::of_proj_string(&self.proj_string().ok()?),
-        }
+        let code = self.keys().system_code();
+        let codes = Codes {
+            system: code.filter(|_| !self.overrules_unit()),
+            geographic: code.and_then(registry::geographic_code).or(self.keys().code(GEOGRAPHIC_CODE)),
+        };
+        wkt_of(&self.proj_string().ok()?, unit, codes)
     }
 
     /// The EPSG code, if the file gave one and does not overrule its unit.
@@ -168,7 +175,7 @@ impl Crs {
         let unit = self.unit().ok_or("its unit is not known")?;
         let mut parameters = match (self.proj_string(), unit) {
             // Every ellipsoid of the Earth gives the same areas, to three parts in ten thousand.
-            (Err(_), MapUnit::Degrees(_)) => ProjString::parse("+proj=longlat +ellps=WGS84").unwrap_or_default(),
+            (Err(_), MapUnit::Degrees(_)) => ProjString::named("longlat +ellps=WGS84"),
             (parameters, _) => parameters?,
         };
         match (unit, parameters.is_geographic()) {

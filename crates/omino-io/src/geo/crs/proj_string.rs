@@ -56,13 +56,32 @@ impl ProjString {
         (!parsed.method().is_empty()).then_some(parsed)
     }
 
+    /// From this crate's own words, such as `utm +zone=33`.
+    pub fn named(method: &str) -> Self {
+        Self::parse(&format!("+proj={method}")).expect("the words are well formed")
+    }
+
     pub fn get(&self, name: &str) -> Option<&str> {
         self.0.iter().find(|(known, _)| known == name).map(|(_, value)| value.as_str())
     }
 
+    /// `None` if the value is there, but no plain number.
+    pub fn number_or(&self, name: &str, default: f64) -> Option<f64> {
+        self.get(name).map_or(Some(default), |value| value.parse().ok())
+    }
+
+    /// Takes each parameter of another, in place of its own.
+    pub fn extend(&mut self, other: &Self) {
+        for (name, value) in &other.0 {
+            self.set(name, value);
+        }
+    }
+
     pub fn set(&mut self, name: &str, value: impl fmt::Display) {
-        self.remove(name);
-        self.0.push((name.to_owned(), value.to_string()));
+        match self.0.iter_mut().find(|(known, _)| known == name) {
+            Some((_, old)) => *old = value.to_string(),
+            None => self.0.push((name.to_owned(), value.to_string())),
+        }
     }
 
     pub fn remove(&mut self, name: &str) {

@@ -1,6 +1,6 @@
 //! Well-known text, in versions 1 and 2 and in ESRI's dialect.
 //!
-//! The libraries turn it into a PROJ string and back. The name, the code and the unit are read here, since they are
+//! A library turns it into a PROJ string. The name, the code and the unit are read here, since they are
 //! wanted of any system, also of one that no library can project.
 
 use super::proj_string::{MapUnit, ProjString, is_a_size};
@@ -11,7 +11,7 @@ const PROJECTED: [&str; 3] = ["PROJCS", "PROJCRS", "PROJECTEDCRS"];
 const LOCAL: [&str; 3] = ["LOCAL_CS", "ENGCRS", "ENGINEERINGCRS"];
 /// What wraps a system: to add heights, or a shift to WGS 84.
 const WRAPPERS: [&str; 4] = ["COMPD_CS", "COMPOUNDCRS", "BOUNDCRS", "SOURCECRS"];
-/// Real systems nest half as deep. The libraries' parsers recurse.
+/// Real systems nest half as deep. The library's parser recurses.
 const GREATEST_DEPTH: usize = 20;
 
 /// `KEYWORD[item, item, ...]` in well-known text.
@@ -83,7 +83,7 @@ impl<'a> Node<'a> {
         (unit.keyword != "LENGTHUNIT").then(|| MapUnit::of_radians(size))
     }
 
-    /// `None` if the libraries do not know the projection.
+    /// `None` if the library does not know the projection.
     pub fn to_proj_string(&self) -> Option<ProjString> {
         let system = self.horizontal()?;
         // As in GDAL, this overrules the rest. It is what tells Web Mercator from Mercator.
@@ -126,38 +126,6 @@ impl<'a> Node<'a> {
 pub fn is_web_mercator(name: &str) -> bool {
     let name = name.to_ascii_lowercase().replace(['_', '-'], " ");
     ["web mercator", "pseudo mercator", "popular visualisation"].iter().any(|known| name.contains(known))
-}
-
-/// Version 1. A projection that the library cannot put in those words goes into GDAL's extension.
-pub fn of_proj_string(parameters: &ProjString) -> Option<String> {
-    let standard = proj_wkt::parse_crs(&parameters.to_string()).and_then(|system| proj_wkt::to_wkt(&system));
-    if let Ok(text) = standard {
-        return Some(text);
-    }
-    let base = geographic(parameters, 1.0)?;
-    match parameters.unit()? {
-        MapUnit::Degrees(_) => Some(base),
-        MapUnit::Metres(metres) => {
-            let projection = format!(r#"PROJECTION["custom_proj4"],UNIT["unknown",{metres}]"#);
-            Some(format!(r#"PROJCS["unknown",{base},{projection},EXTENSION["PROJ4","{parameters}"]]"#))
-        }
-    }
-}
-
-/// Longitude and latitude on the datum of a system, in a unit of so many degrees.
-pub fn geographic(parameters: &ProjString, degrees: f64) -> Option<String> {
-    let mut datum = ProjString::parse("+proj=longlat")?;
-    datum.copy_datum(parameters);
-    let base = super::projection::library_form(&datum).ok()?;
-    let (major, minor) = base.ellipse_parameters();
-    let inverse_flattening = if major == minor { 0.0 } else { major / (major - minor) };
-    let shift = datum.get("towgs84").map(|shift| format!(",TOWGS84[{shift}]")).unwrap_or_default();
-    let datum = format!(r#"DATUM["unknown",SPHEROID["unknown",{major},{inverse_flattening}]{shift}]"#);
-    let meridian = base.from_greenwich().to_degrees();
-    let meridian_name = if meridian == 0.0 { "Greenwich" } else { "unknown" };
-    let unit_name = if degrees == 1.0 { "degree" } else { "unknown" };
-    let unit = format!(r#"UNIT["{unit_name}",{}]"#, degrees.to_radians());
-    Some(format!(r#"GEOGCS["unknown",{datum},PRIMEM["{meridian_name}",{meridian}],{unit}]"#))
 }
 
 #[cfg(test)]
