@@ -9,6 +9,8 @@ use crate::{Crs, Georef, Note, Result};
 
 const PIXEL_IS_AREA: u16 = 1;
 const PIXEL_IS_POINT: u16 = 2;
+/// Its place in the header of the keys.
+const MINOR_REVISION: usize = 2;
 
 pub fn read(directory: Directory<'_>, notes: &mut Vec<Note>) -> Result<Option<Georef>> {
     let scale = directory.doubles(tag::PIXEL_SCALE)?;
@@ -27,6 +29,7 @@ pub fn read(directory: Directory<'_>, notes: &mut Vec<Note>) -> Result<Option<Ge
         }
     };
     let keys = keys(directory)?;
+    let is_revised = directory.numbers(tag::GEO_KEYS)?.get(MINOR_REVISION).is_some_and(|&minor| minor > 0);
     if keys.get(&RASTER_TYPE) == Some(&Key::Shorts(vec![PIXEL_IS_POINT])) {
         transform[0] -= (transform[1] + transform[2]) / 2.0;
         transform[3] -= (transform[4] + transform[5]) / 2.0;
@@ -35,7 +38,7 @@ pub fn read(directory: Directory<'_>, notes: &mut Vec<Note>) -> Result<Option<Ge
         notes.push("ignored the file's georeferencing, which is not finite".into());
         return Ok(None);
     }
-    Ok(Some(Georef { transform, crs: Crs::from_keys(keys) }))
+    Ok(Some(Georef { transform, crs: Crs::from_keys(keys, is_revised) }))
 }
 
 fn keys(directory: Directory<'_>) -> Result<BTreeMap<u16, Key>> {
@@ -76,7 +79,7 @@ pub fn fields(georef: &Georef) -> Option<Vec<Field>> {
     let Some(crs) = &georef.crs else { return Some(fields) };
     let mut keys = crs.keys.clone();
     keys.insert(RASTER_TYPE, Key::Shorts(vec![PIXEL_IS_AREA]));
-    let mut entries = vec![1, 1, 0, u16::try_from(keys.len()).ok()?];
+    let mut entries = vec![1, 1, crs.is_revised.into(), u16::try_from(keys.len()).ok()?];
     let mut shorts = Vec::new();
     let mut doubles = Vec::new();
     let mut text = String::new();

@@ -44,6 +44,8 @@ const UNOFFICIAL_WEB_MERCATOR: &str = "900913";
 #[derive(Clone, Debug, PartialEq)]
 pub struct Crs {
     pub(crate) keys: BTreeMap<u16, Key>,
+    /// Whether the keys are of GeoTIFF 1.1. Only there does GDAL read the system of the heights.
+    pub(crate) is_revised: bool,
 }
 
 impl Crs {
@@ -77,19 +79,21 @@ impl Crs {
             return None;
         }
         let citation = Key::Text(format!("{WKT_PREFIX}{text}"));
-        Some(Self { keys: [(MODEL, Key::Shorts(vec![USER_DEFINED])), (PROJECTED_CITATION, citation)].into() })
+        Self::from_keys([(MODEL, Key::Shorts(vec![USER_DEFINED])), (PROJECTED_CITATION, citation)].into(), false)
     }
 
     /// `None` unless the keys say something of a system.
-    pub(crate) fn from_keys(mut keys: BTreeMap<u16, Key>) -> Option<Self> {
+    pub(crate) fn from_keys(mut keys: BTreeMap<u16, Key>, is_revised: bool) -> Option<Self> {
         keys.remove(&RASTER_TYPE);
-        keys.keys().any(|&key| key != MODEL).then_some(Self { keys })
+        keys.keys().any(|&key| key != MODEL).then_some(Self { keys, is_revised })
     }
 
     /// From `32633`, or from `6539+6360`, whose second code is that of the heights.
     fn from_codes(text: &str) -> Option<Self> {
         let (map, heights) = match text.split_once('+') {
-            Some((map, heights)) => (map.parse().ok()?, Some(heights.parse().ok()?)),
+            Some((map, heights)) => {
+                (map.parse().ok()?, Some(heights.parse().ok().filter(|&code| registry::is_vertical(code))?))
+            }
             None if text == UNOFFICIAL_WEB_MERCATOR => (WEB_MERCATOR, None),
             None => {
                 let code = text.parse().ok()?;
@@ -101,7 +105,8 @@ impl Crs {
             MapUnit::Metres(_) => vec![(MODEL, PROJECTED), (PROJECTED_CODE, map)],
         };
         shorts.extend(heights.map(|heights| (VERTICAL_CODE, heights)));
-        Some(Self { keys: shorts.into_iter().map(|(key, value)| (key, Key::Shorts(vec![value]))).collect() })
+        let keys = shorts.into_iter().map(|(key, value)| (key, Key::Shorts(vec![value])));
+        Self::from_keys(keys.collect(), heights.is_some())
     }
 
     /// What pyproj and [`Self::parse`] take: `EPSG:n`, well-known text or a PROJ string. `None` if the file says too
@@ -111,7 +116,9 @@ impl Crs {
             return Some(wkt.to_owned());
         }
         match (self.epsg(), self.keys().code(VERTICAL_CODE), self.unit()) {
-            (Some(code), Some(heights), _) if heights != code as u16 => Some(format!("EPSG:{code}+{heights}")),
+            (Some(code), Some(heights), _) if self.is_revised && registry::is_vertical(heights) => {
+                Some(format!("EPSG:{code}+{heights}"))
+            }
             (Some(code), ..) => Some(format!("EPSG:{code}")),
             (None, _, Some(MapUnit::Metres(_))) if !self.is_local() => Some(self.proj_string().ok()?.to_string()),
             (None, ..) => self.to_wkt(),
@@ -125,21 +132,23 @@ impl Crs {
             .find_map(|key| Some(self.keys().text(key)?.split_once(WKT_PREFIX)?.1.trim_end_matches('|')))
     }
 
-    /// Well-known text for a `.prj` file: the file's own, or else made from the code or the keys.
+    /// Well-known text for a `.prj` file, where GDAL reads only version 1: the file's own, or else made anew.
     pub fn to_wkt(&self) -> Option<String> {
-        if let Some(wkt) = self.wkt() {
-            return Some(wkt.to_owned());
-        }
+        let is_replaceable = self.root().is_none_or(|root| root.is_plain_version_2());
+        let made = if is_replaceable { self.make_wkt() } else { None };
+        made.or_else(|| self.wkt().map(str::to_owned))
+    }
+
+    fn make_wkt(&self) -> Option<String> {
         let unit = self.unit()?;
         if let (MapUnit::Metres(metres), true) = (unit, self.is_local()) {
             return Some(format!(r#"LOCAL_CS["unknown",UNIT["unknown",{metres}]]"#));
         }
-        let code = self.keys().system_code();
-        let codes = Codes {
-            system: code.filter(|_| !self.overrules_unit()),
-            geographic: code.and_then(registry::geographic_code).or(self.keys().code(GEOGRAPHIC_CODE)),
-        };
-        wkt_of(&self.proj_string().ok()?, unit, codes)
+        let system = self.epsg().and_then(|code| code.try_into().ok());
+        let geographic = (self.keys().system_code().or(system).and_then(registry::geographic_code))
+            .or(self.keys().code(GEOGRAPHIC_CODE))
+            .or_else(|| self.root()?.geographic_code());
+        wkt_of(&self.proj_string().ok()?, unit, Codes { system, geographic })
     }
 
     /// The EPSG code, if the file gave one and does not overrule its unit.

@@ -40,6 +40,10 @@ pub fn is_northing_first(code: u16) -> bool {
     proj_core::lookup_authority_axis_order(code.into()) == Some(AxisOrder::NorthEast)
 }
 
+pub fn is_vertical(code: u16) -> bool {
+    proj_core::lookup_vertical_epsg(code.into()).is_some()
+}
+
 /// The codes of the map and of the heights, if this one joins two.
 pub fn parts(code: u16) -> Option<(u16, u16)> {
     let system = proj_core::lookup_epsg(code.into())?;

@@ -13,7 +13,7 @@ fn system(text: &str) -> Crs {
         let doubles = || Key::Doubles(value.split(',').map(|double| double.parse().unwrap()).collect());
         (id.parse().unwrap(), value.parse().map_or_else(|_| doubles(), |short| Key::Shorts(vec![short])))
     };
-    Crs::from_keys(keys.split(' ').map(key).collect()).unwrap()
+    Crs::from_keys(keys.split(' ').map(key).collect(), false).unwrap()
 }
 
 fn cases() -> impl Iterator<Item = ([f64; 6], &'static str)> {
@@ -75,6 +75,19 @@ fn a_compound_code_has_the_unit_of_its_map() {
         let crs = system(text);
         assert!(agree(crs.unit(), Some(MapUnit::Metres(1200.0 / 3937.0))));
         assert_eq!(crs.definition().unwrap(), definition);
+    }
+}
+
+#[test]
+fn a_prj_file_gets_version_1_with_the_codes() {
+    let version_2 = r#"GEOGCRS["WGS 84",DATUM["WGS 84",ELLIPSOID["WGS 84",6378137,298.257223563]],CS[ellipsoidal,2],
+        AXIS["lat",north],AXIS["lon",east],ANGLEUNIT["degree",0.0174532925199433],ID["EPSG",4326]]"#;
+    for (crs, start, code) in
+        [(Crs::from_wkt(version_2).unwrap(), "GEOGCS", 4326), (system("EPSG:3035"), "PROJCS", 3035)]
+    {
+        let text = crs.to_wkt().unwrap();
+        assert!(text.starts_with(start) && !text.contains("EXTENSION"), "{text}");
+        assert_eq!(Crs::from_wkt(&text).unwrap().epsg(), Some(code));
     }
 }
 

@@ -66,6 +66,16 @@ impl<'a> Node<'a> {
         self.child(&["AUTHORITY", "ID"]).filter(|id| id.name() == "EPSG")?.word(1)?.parse().ok()
     }
 
+    /// The code of the geographic system that a map is based on, in version 2.
+    pub fn geographic_code(&self) -> Option<u16> {
+        self.horizontal()?.child(&["BASEGEOGCRS", "BASEGEODCRS"])?.epsg()?.try_into().ok()
+    }
+
+    /// Whether this is version 2, with nothing wrapped around the system.
+    pub fn is_plain_version_2(&self) -> bool {
+        self.keyword.ends_with("CRS") && !WRAPPERS.contains(&self.keyword)
+    }
+
     pub fn is_local(&self) -> bool {
         self.horizontal().is_some_and(|system| LOCAL.contains(&system.keyword))
     }
