@@ -11,6 +11,7 @@ mod fill;
 mod hints;
 mod label;
 mod limits;
+mod maps;
 mod meaning;
 mod pitfalls;
 mod process;
