@@ -163,6 +163,7 @@ fn what_surrounds_a_grid_of_words_does_not_change_it() {
 fn words_that_could_be_cells_stay_and_get_a_note() {
     let cases = [
         ("fir,,\noak,ash,ash\noak,elm,oak\n", "read \"fir,,\" as a row"),
+        (",ash tree\noak,ash\noak,oak\n", "as a row"),
         ("west,east\noak,ash\noak,oak\n", "read \"west,east\" as a row"),
         ("oak,ash,Remarks\nash,oak,seen\noak,oak,seen\n", "the last column, from \"Remarks\""),
         ("oak,Oak\nash,oak\n", "\"Oak\" and \"oak\""),
@@ -194,6 +195,7 @@ fn quotes_follow_rfc_4180() {
         ("[[\"a \\\"“b”\", \"c\\td\"]]", "a \"“b” c\td"),
         ("\"−1\",\"2\"\n\"3\",\"1\u{a0}000\"\n", "-1 2 / 3 1000"),
         // Quotes that are cells, or part of one, and R's way to escape them.
+        (".\t\"\ta\n+\t\"\t\"\n\"\t.\t+\n", ". \" a / + \" \" / \" . +"),
         ("a,\"\n\",b\n", "a \" / \" b"),
         ("\"T,\n,T\"\nTTT\n", "\" T , / , T \" / T T T"),
         ("oak,pipe 5\"\nrod 6\",oak\n", "oak pipe 5\" / rod 6\" oak"),
@@ -240,7 +242,14 @@ fn a_stray_word_is_an_error_wherever_it_stands() {
             assert_eq!(place, Some(Place { line: at / 3 + 1, column: at % 3 * 2 + 1 }), "{text:?}");
         }
     }
-    for text in ["1.5;2\n2,5;3\n", "#..\n#.\n...\n", "oak ash\nelm oak ash\n", "1 2\na b\n3 4\n", "$1 $2\n$3 $4\n"] {
+    for text in [
+        "1.5;2\n2,5;3\n",
+        "#..\n#.\n...\n",
+        "oak ash\nelm oak ash\n",
+        "oak,birch\noak,oak\nbir",
+        "1 2\na b\n3 4\n",
+        "$1 $2\n$3 $4\n",
+    ] {
         assert!(read_bytes(text.as_bytes(), &ReadOptions::default()).is_err(), "{text:?}");
     }
 }

@@ -18,6 +18,9 @@ pub struct Picture<'a> {
 impl<'a> Picture<'a> {
     /// The grid alone, under a line of text. Of a volume, one slice is drawn.
     pub fn new(raster: &'a Raster, title: String) -> Self {
+        /// A title may quote a symbol of any length, and the picture is as wide as its title.
+        const LONGEST_TITLE: usize = 200;
+        let title = title.chars().take(LONGEST_TITLE).collect();
         Self { raster, title, amounts: false, result: None, cell_size: None }
     }
 

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use super::dialect::{Content, has_word};
 use super::lines::{count_fields, fields};
 use super::table::Table;
-use super::words::{counts, unquoted};
+use super::words::{counts, is_empty, unquoted};
 use crate::Delimiter;
 
 /// So many full rows show what a grid's words are.
@@ -40,11 +40,14 @@ impl<'a> Table<'a> {
     fn count_from_edge(&self, rows: impl Iterator<Item = &'a [u8]>, width: usize, known: &Vocabulary<'a>) -> usize {
         let longest = known.iter().map(|word| word.len()).max().unwrap_or(0);
         let is_prose = |word: &[u8]| word.ends_with(b":") || (word.contains(&b' ') && word.len() > longest);
+        // A caption starts no further right than the grid does.
+        let indent = |row| fields(row, self.delimiter).position(|word| !is_empty(word));
+        let left = self.rows.iter().filter(|row| !self.is_sparse(row, width)).filter_map(|row| indent(row)).min();
         let mut count = 0;
         for (row, reached) in rows.zip(1..) {
             if self.is_blank(row) {
                 count = reached;
-            } else if !(self.is_sparse(row, width) && self.is_foreign(row, known)) {
+            } else if !(self.is_sparse(row, width) && self.is_foreign(row, known) && indent(row) <= left) {
                 break;
             } else if count_fields(row, self.delimiter) != width || self.filled(row).map(unquoted).any(is_prose) {
                 count = reached;
@@ -61,6 +64,8 @@ impl<'a> Table<'a> {
     }
 
     fn is_foreign(&self, row: &'a [u8], vocabulary: &Vocabulary<'a>) -> bool {
-        has_word(row) && !self.filled(row).any(|word| vocabulary.contains(unquoted(word)))
+        // The last line of a file that was cut short is no footnote.
+        let is_cut_word = vocabulary.iter().any(|word| word.starts_with(row));
+        has_word(row) && !is_cut_word && !self.filled(row).any(|word| vocabulary.contains(unquoted(word)))
     }
 }

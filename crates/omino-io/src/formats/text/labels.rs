@@ -205,7 +205,7 @@ impl<'a> Table<'a> {
 
     /// Notes an outer column that may be labels or remarks, though it could be cells.
     pub(super) fn note_foreign_columns(&mut self) {
-        let Some(&first) = self.rows.first() else { return };
+        let Some(&first) = self.rows.first().filter(|_| self.content != Content::Numbers) else { return };
         let top: Vec<&[u8]> = fields(first, self.delimiter).collect();
         for (side, column) in [("first", 0), ("last", top.len().saturating_sub(1))] {
             let Some(&head) = top.get(column) else { continue };
@@ -231,7 +231,7 @@ impl<'a> Table<'a> {
         let beside =
             |row| fields(row, self.delimiter).enumerate().filter(|&(at, _)| at != column).map(|(_, word)| word);
         let others = self.rows.iter().copied().flat_map(beside);
-        self.content != Content::Numbers && self.rows.len() > 2 && are_foreign(self.column(column), others)
+        self.rows.len() > 2 && are_foreign(self.column(column), others)
     }
 }
 

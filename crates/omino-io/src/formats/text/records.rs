@@ -14,25 +14,23 @@ pub fn rows<'a>(text: &'a [u8], lines: Vec<&'a [u8]>, given: Option<Delimiter>) 
         return lines;
     }
     let guess = |rows: &[&[u8]]| dialect::delimiter(rows, true, &mut Vec::new());
-    let is_rectangle = |delimiter| {
-        let sample = dialect::sample(&lines);
-        sample.iter().all(|line| count_fields(line, delimiter) == count_fields(sample[0], delimiter))
-    };
-    let delimiter = given.unwrap_or_else(|| {
-        let rows = joined(text, &lines, &broken);
-        let is_drawn = is_rectangle(Delimiter::None) && guess(&lines) == Delimiter::None;
-        if is_drawn && !dialect::is_quoted_column(&rows) { Delimiter::None } else { guess(&rows) }
-    });
-    broken.retain(|span| is_between_separators(text, span, delimiter));
 
-    // Two quotes that each fill a cell of a rectangle are symbols, such as ditto marks.
-    let has_lone_quotes = |span: &Range<usize>| {
-        let quotes = [span.start, span.end - 1];
-        quotes.iter().all(|&at| is_between_separators(text, &(at..at + 1), delimiter))
+    // Quotes that each fill a cell of a rectangle are symbols, such as ditto marks.
+    let of_lines = given.unwrap_or_else(|| guess(&lines));
+    let is_lone = |at: usize| is_between_separators(text, &(at..at + 1), of_lines);
+    let sample = dialect::sample(&lines);
+    let is_rectangle = sample.iter().all(|line| count_fields(line, of_lines) == count_fields(sample[0], of_lines));
+    let all_joined = joined(text, &lines, &broken);
+    let are_symbols = match of_lines {
+        Delimiter::None => !dialect::is_quoted_column(&all_joined),
+        _ => broken.iter().all(|span| is_lone(span.start) && is_lone(span.end - 1)),
     };
-    if broken.iter().all(has_lone_quotes) && is_rectangle(delimiter) {
+    if is_rectangle && are_symbols {
         return lines;
     }
+
+    let delimiter = given.unwrap_or_else(|| guess(&all_joined));
+    broken.retain(|span| is_between_separators(text, span, delimiter));
     joined(text, &lines, &broken)
 }
 
