@@ -3,57 +3,72 @@
 //! The corner above them is empty, but so is a corner that is nodata. Coordinates only rise or only fall, and so do the
 //! edges of a slope, or a few cells by chance. So they must also be unlike the cells beside them.
 
-use std::cmp::Ordering;
+use std::iter::once;
 
 use super::notation::Notation;
+use super::words::unquoted;
 
+/// So many rows tell what the cells are like.
+pub const SAMPLED_ROWS: usize = 12;
 /// So many numbers along the two edges are seldom in order by chance.
-const MANY: usize = 8;
-/// So many, along each edge, are seldom evenly spaced by chance.
-const FEWEST_EVEN: usize = 3;
+const FEWEST_ORDERED: usize = 8;
+/// So many are seldom evenly spaced by chance.
+const FEWEST_EVEN: usize = 6;
 /// Coordinates are rounded when they are written, so their steps may differ by this share.
 const STEP_TOLERANCE: f64 = 0.01;
+/// On a slope, one step is at most so many times the next.
+const STEEPEST_CHANGE: f64 = 2.0;
 
-/// Whether the words `top` and `left` are coordinates. Each of `rows`, a sample, starts with its word of `left`.
-pub fn are_coordinates<'a>(top: &[&[u8]], left: impl Iterator<Item = &'a [u8]>, rows: &[Vec<&[u8]>]) -> bool {
-    let Some(top) = Axis::of(top.iter().copied()) else { return false };
-    let Some(left) = Axis::of(left) else { return false };
+/// Whether the words `top` and `left` are coordinates. `rows` are the first few, each with its word of `left`.
+pub fn are_coordinates<'a>(top: &[&[u8]], left: impl Iterator<Item = &'a [u8]> + Clone, rows: &[Vec<&[u8]>]) -> bool {
+    let Some(across) = Ordered::of(top.iter().copied()) else { return false };
+    let Some(down) = Ordered::of(left) else { return false };
     let cells = rows.iter().flat_map(|row| row.iter().skip(1)).filter_map(|word| Notation::any_value(word));
     let low = cells.clone().fold(f64::INFINITY, f64::min);
     let high = cells.fold(f64::NEG_INFINITY, f64::max);
-    if top.0.iter().chain(&left.0).all(|value| !(low..=high).contains(value)) {
+    let count = across.0.len() + down.0.len();
+    // Very few can be the least and the greatest cells by chance, so those must be well away.
+    let margin = if count < FEWEST_EVEN { (high - low).max(0.0) } else { 0.0 };
+    if across.0.iter().chain(&down.0).all(|value| !(low - margin..=high + margin).contains(value)) {
         return true;
     }
 
-    let runs_like = |axis: &Axis, line: Option<Axis>| line.is_some_and(|line| line.direction() == axis.direction());
-    let first_cells = rows.iter().filter_map(|row| Notation::any_value(row.get(1)?));
-    let first_column = Axis::in_order([top.0[0]].into_iter().chain(first_cells).collect());
-    let rows_follow_top = rows.iter().all(|row| runs_like(&top, Axis::of(row.iter().copied())));
-    let is_slope = rows_follow_top && runs_like(&left, first_column);
-    let is_orderly = (top.is_even() && left.is_even()) || top.0.len() + left.0.len() >= MANY;
-    is_orderly && !is_slope
+    let is_orderly = count >= FEWEST_ORDERED || (count >= FEWEST_EVEN && across.is_even() && down.is_even());
+    let first_column = once(top[0]).chain(rows.iter().filter_map(|row| row.get(1).copied()));
+    let rows_slope =
+        rows.iter().all(|row| Ordered::of(row.iter().copied()).is_some_and(|row| row.slopes_like(&across)));
+    let column_slopes = Ordered::of(first_column).is_some_and(|column| column.slopes_like(&down));
+    is_orderly && !(rows_slope && column_slopes)
 }
 
 /// At least two numbers that only rise or only fall.
-struct Axis(Vec<f64>);
+struct Ordered(Vec<f64>);
 
-impl Axis {
-    fn of<'a>(words: impl Iterator<Item = &'a [u8]>) -> Option<Self> {
-        Self::in_order(words.map(Notation::any_value).collect::<Option<_>>()?)
+impl Ordered {
+    fn of<'a>(words: impl Iterator<Item = &'a [u8]> + Clone) -> Option<Self> {
+        Notation::ALL.iter().find_map(|notation| {
+            let value = |word| Some(notation.parse(unquoted(word))?.to_f64());
+            let values: Vec<f64> = words.clone().map(value).collect::<Option<_>>()?;
+            let is_ordered = values.is_sorted_by(|a, b| a < b) || values.is_sorted_by(|a, b| a > b);
+            (values.len() > 1 && is_ordered).then_some(Self(values))
+        })
     }
 
-    fn in_order(values: Vec<f64>) -> Option<Self> {
-        let is_ordered = values.is_sorted_by(|a, b| a < b) || values.is_sorted_by(|a, b| a > b);
-        (values.len() > 1 && is_ordered).then_some(Self(values))
+    fn steps(&self) -> impl Iterator<Item = f64> {
+        self.0.windows(2).map(|two| two[1] - two[0])
     }
 
-    fn direction(&self) -> Ordering {
-        self.0[0].total_cmp(&self.0[1])
+    fn first_step(&self) -> f64 {
+        self.0[1] - self.0[0]
     }
 
     fn is_even(&self) -> bool {
-        let step = self.0[1] - self.0[0];
-        let is_step = |two: &[f64]| (two[1] - two[0] - step).abs() <= STEP_TOLERANCE * step.abs();
-        self.0.len() >= FEWEST_EVEN && self.0.windows(2).all(is_step)
+        self.steps().all(|step| (step / self.first_step() - 1.0).abs() <= STEP_TOLERANCE)
+    }
+
+    /// Whether it runs the same way as `edge`, and has no jump after its first number.
+    fn slopes_like(&self, edge: &Self) -> bool {
+        let is_smooth = |next: f64| (1.0 / STEEPEST_CHANGE..=STEEPEST_CHANGE).contains(&(next / self.first_step()));
+        self.first_step() * edge.first_step() > 0.0 && self.steps().nth(1).is_none_or(is_smooth)
     }
 }

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::coordinates::are_coordinates;
-use super::dialect::{self, Content, has_word};
+use super::coordinates::{SAMPLED_ROWS, are_coordinates};
+use super::dialect::{Content, has_word};
 use super::lines::{count_fields, fields, without_fields};
 use super::table::Table;
 use super::words::{counts, integer, is_empty, unquoted};
@@ -104,8 +104,8 @@ impl<'a> Table<'a> {
         let has_open_corner = is_empty(corner) && top.len() == width && width > 1;
         let has_corner = has_open_corner || self.content.is_name(corner);
         let are_coordinates = (is_short || (has_corner && top.len() == width)) && {
-            let sample = dialect::sample(&self.body().collect::<Vec<_>>());
-            let rows: Vec<Vec<_>> = sample.iter().map(|row| fields(row, self.delimiter).collect()).collect();
+            let sample = self.body().take(SAMPLED_ROWS);
+            let rows: Vec<Vec<_>> = sample.map(|row| fields(row, self.delimiter).collect()).collect();
             are_coordinates(&top[usize::from(!is_short)..], self.left(), &rows)
         };
         Some(Edges {
@@ -138,7 +138,9 @@ impl<'a> Table<'a> {
         let worded_labels = (is_open || edges.has_named_corner) && edges.left_is_worded;
         let labelled_words = is_open && self.has_foreign_top() && self.has_foreign_column(0);
         // Such as dates, or lengths with their unit.
-        let other_names = is_open && has_numbers && !edges.top[1..].iter().any(|word| self.content.is_cell(word));
+        let is_cell = |word: &[u8]| self.content.is_cell(word);
+        let has_cells_along_both = edges.top[1..].iter().copied().any(is_cell) && self.left().any(is_cell);
+        let other_names = is_open && has_numbers && !has_cells_along_both;
         let markdown_header = self.ruled && (!has_numbers || edges.top_counts || is_open);
         let pandas_header = edges.top_counts && edges.top.len() == width && self.has_pandas_header(edges);
 

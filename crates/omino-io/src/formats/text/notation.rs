@@ -21,6 +21,8 @@ pub enum Notation {
 }
 
 impl Notation {
+    pub const ALL: [Self; 3] = [Self::Plain, Self::Grouped, Self::Comma];
+
     /// What the options say.
     pub fn given(options: &ReadOptions) -> Option<Self> {
         options.decimal_comma.map(|comma| if comma { Self::Comma } else { Self::Grouped })
@@ -51,9 +53,7 @@ impl Notation {
 
     /// The word's value in the first notation that reads it.
     pub fn any_value(word: &[u8]) -> Option<f64> {
-        let value =
-            [Self::Plain, Self::Grouped, Self::Comma].iter().find_map(|notation| notation.parse(unquoted(word)));
-        value.map(Value::to_f64)
+        Self::ALL.iter().find_map(|notation| notation.parse(unquoted(word))).map(Value::to_f64)
     }
 
     /// Whether some notation reads the word.
@@ -67,7 +67,9 @@ impl Notation {
         delimiter: Delimiter,
     ) -> Option<(Self, Option<Note>)> {
         let words = words.filter(|word| !is_no_number(word)).map(unquoted);
-        let has_marks = |word: &&[u8]| number(&with_leading_sign(word)).is_none() && Self::any_reads(word);
+        let has_marks = |word: &&[u8]| {
+            word.iter().any(u8::is_ascii_digit) && number(&with_leading_sign(word)).is_none() && Self::any_reads(word)
+        };
         let Some(example) = words.clone().find(has_marks) else {
             return words.clone().any(|word| accountants_amount(word).is_some()).then_some((Self::Grouped, None));
         };
