@@ -19,12 +19,18 @@ SHEETS = {
     "huge": [[1]],
 }
 
-book = Workbook()
-book.remove(book.active)
-for name, rows in SHEETS.items():
-    sheet = book.create_sheet(name)
-    for row in rows:
-        sheet.append(row)
+
+def workbook(sheets: dict[str, list[list[object]]]) -> Workbook:
+    book = Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    return book
+
+
+book = workbook(SHEETS)
 book["huge"]["XFD1048576"] = 1
 book.save(Path(__file__).with_name("sheets.xlsx"))
 
@@ -48,13 +54,7 @@ KEPT = {
     "islands": [[1, None, 3], [], [4, 5, 6]],
     "words": [["Exported:", "2020-01-02"], ["Land use"], [], ["oak", "ash", "ash"], ["oak", "a\\tb", "oak"]],
 }
-book = Workbook()
-book.remove(book.active)
-for name, rows in KEPT.items():
-    sheet = book.create_sheet(name)
-    for row in rows:
-        sheet.append(row)
-book.save(packed := BytesIO())
+workbook(KEPT).save(packed := BytesIO())
 with ZipFile(packed) as parts, ZipFile(Path(__file__).with_name("backslashes.xlsx"), "w", ZIP_DEFLATED) as archive:
     for name in parts.namelist():
         archive.writestr(name.replace("/", "\\"), parts.read(name))

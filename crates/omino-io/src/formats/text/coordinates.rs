@@ -14,6 +14,8 @@ pub const SAMPLED_ROWS: usize = 12;
 const FEWEST_ORDERED: usize = 8;
 /// So many are seldom evenly spaced by chance.
 const FEWEST_EVEN: usize = 6;
+/// So many are seldom all outside the range of the cells by chance. Fewer must be well outside it.
+const FEWEST_APART: usize = 5;
 /// Coordinates are rounded when they are written, so their steps may differ by this share.
 const STEP_TOLERANCE: f64 = 0.01;
 /// On a slope, one step is at most so many times the next.
@@ -27,8 +29,7 @@ pub fn are_coordinates<'a>(top: &[&[u8]], left: impl Iterator<Item = &'a [u8]> +
     let low = cells.clone().fold(f64::INFINITY, f64::min);
     let high = cells.fold(f64::NEG_INFINITY, f64::max);
     let count = across.0.len() + down.0.len();
-    // Very few can be the least and the greatest cells by chance, so those must be well away.
-    let margin = if count < FEWEST_EVEN { (high - low).max(0.0) } else { 0.0 };
+    let margin = if count < FEWEST_APART { (high - low).max(0.0) } else { 0.0 };
     if across.0.iter().chain(&down.0).all(|value| !(low - margin..=high + margin).contains(value)) {
         return true;
     }
