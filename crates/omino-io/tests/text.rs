@@ -114,6 +114,8 @@ fn coordinates_along_the_edges_are_no_cells() {
         "y\\x,10,20,30\n100,7,-2,3\n200,4,5,6\n",
         "     10  20  30\n100   7  -2   3\n200   4   5   6\n",
         "Yield,,,\n,10,20,30\n100,7,-2,3\n,,,\n200,4,5,6\n",
+        ";9,9;10,069;10,2\n47,5;7;-2;3\n46,5;4;5;6\n",
+        ",5,1,3\n2020-01-01,7,-2,3\n2020-01-02,4,5,6\n",
         ",2020-01,2020-02,2020-03\n5,7,-2,3\n1,4,5,6\n",
     ];
     assert_reads(forms.map(|text| (text, GRID)), &ReadOptions::default());
@@ -121,6 +123,7 @@ fn coordinates_along_the_edges_are_no_cells() {
         // Within the range of the cells, but evenly spaced or many.
         (",2,4,6\n3,9,1,5\n2,2,8,4\n1,7,3,6\n", "9 1 5 / 2 8 4 / 7 3 6"),
         (",1,2,5,9,20\n1,9,1,5,0,30\n3,2,8,4,0,0\n4,7,3,6,0,0\n", "9 1 5 0 30 / 2 8 4 0 0 / 7 3 6 0 0"),
+        (",0.5,1.5,2.5\n0.5,1,2,3\n1.5,4,5,6\n2.5,7,8,9\n", "1 2 3 / 4 5 6 / 7 8 9"),
         (",10,20\n5,oak,ash\n15,ash,ash\n", "oak ash / ash ash"),
         (",10,20\n5,X,O\n15,O,O\n", "X O / O O"),
     ];
@@ -132,6 +135,7 @@ fn a_corner_of_nodata_makes_no_coordinates() {
     let cases = [
         (",2,3\n4,5,6\n7,8,9\n", "_ 2 3 / 4 5 6 / 7 8 9"),
         (",2,3,4\n5,6,7,8\n9,10,11,12\n13,14,15,16\n", "_ 2 3 4 / 5 6 7 8 / 9 10 11 12 / 13 14 15 16"),
+        (",46,15\n94,60,88\n98,52,70\n", "_ 46 15 / 94 60 88 / 98 52 70"),
         (",5,3,8\n4,1,9,2\n7,6,0,3\n", "_ 5 3 8 / 4 1 9 2 / 7 6 0 3"),
     ];
     assert_reads(cases, &ReadOptions::default());
@@ -163,6 +167,7 @@ fn what_surrounds_a_grid_of_words_does_not_change_it() {
 fn words_that_could_be_cells_stay_and_get_a_note() {
     let cases = [
         ("fir,,\noak,ash,ash\noak,elm,oak\n", "read \"fir,,\" as a row"),
+        (",ash tree\noak,ash\noak,oak\n", "as a row"),
         ("west,east\noak,ash\noak,oak\n", "read \"west,east\" as a row"),
         ("oak,ash,Remarks\nash,oak,seen\noak,oak,seen\n", "the last column, from \"Remarks\""),
         ("oak,Oak\nash,oak\n", "\"Oak\" and \"oak\""),
@@ -194,6 +199,7 @@ fn quotes_follow_rfc_4180() {
         ("[[\"a \\\"“b”\", \"c\\td\"]]", "a \"“b” c\td"),
         ("\"−1\",\"2\"\n\"3\",\"1\u{a0}000\"\n", "-1 2 / 3 1000"),
         // Quotes that are cells, or part of one, and R's way to escape them.
+        (".\t\"\ta\n+\t\"\t\"\n\"\t.\t+\n", ". \" a / + \" \" / \" . +"),
         ("a,\"\n\",b\n", "a \" / \" b"),
         ("\"T,\n,T\"\nTTT\n", "\" T , / , T \" / T T T"),
         ("oak,pipe 5\"\nrod 6\",oak\n", "oak pipe 5\" / rod 6\" oak"),
@@ -240,7 +246,14 @@ fn a_stray_word_is_an_error_wherever_it_stands() {
             assert_eq!(place, Some(Place { line: at / 3 + 1, column: at % 3 * 2 + 1 }), "{text:?}");
         }
     }
-    for text in ["1.5;2\n2,5;3\n", "#..\n#.\n...\n", "oak ash\nelm oak ash\n", "1 2\na b\n3 4\n", "$1 $2\n$3 $4\n"] {
+    for text in [
+        "1.5;2\n2,5;3\n",
+        "#..\n#.\n...\n",
+        "oak ash\nelm oak ash\n",
+        "oak,birch\noak,oak\nbir",
+        "1 2\na b\n3 4\n",
+        "$1 $2\n$3 $4\n",
+    ] {
         assert!(read_bytes(text.as_bytes(), &ReadOptions::default()).is_err(), "{text:?}");
     }
 }
