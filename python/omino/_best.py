@@ -344,10 +344,13 @@ def _search(source: Input, options: dict[str, Any]) -> list[Region]:
 def _ground(place: Place) -> _native.Ground:
     """A DataArray may bring a CRS that omino cannot read, and a search in cells does not need it."""
     try:
-        return place.ground()
+        ground = place.ground()
     except ValueError as error:
         warn(f"areas are left out: {error}")
         return Place(place.shape).ground()
+    if doubt := ground.doubt():
+        warn(doubt)
+    return ground
 
 
 def _region(fields: dict[str, Any]) -> Region:

@@ -1,7 +1,9 @@
 """The cells of a path, a `Raster` or a DataArray, apart from what it says about them."""
 
+import json
 import os
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any
 
 from omino._data_array import Dimensions, is_data_array, nodata_of, place_of
@@ -27,5 +29,13 @@ def unwrap(grid: Any, threads: int | None = None, memory_limit: int | None = Non
         return grid.values, Source(grid._checked_place(), grid.nodata, grid._stored)
     if is_data_array(grid):
         dimensions = Dimensions.of(grid)
-        return dimensions.drop_band(grid.data), Source(place_of(grid, dimensions), nodata_of(grid), None, dimensions)
+        return dimensions.drop_band(grid.data), Source(place_of(grid, dimensions), nodata_of(grid), _stored(grid), dimensions)
     return grid, None
+
+
+def _stored(array: Any) -> Stored | None:
+    """Of what a file says about its values, a DataArray keeps the scale that it has not applied."""
+    scale, offset = array.attrs.get("scale_factor", 1), array.attrs.get("add_offset", 0)
+    if not (isinstance(scale, Real) and isinstance(offset, Real)) or (scale, offset) == (1, 0):
+        return None
+    return Stored("DataArray", False, json.dumps({"scaling": {"scale": float(scale), "offset": float(offset)}}), None)

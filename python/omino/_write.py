@@ -61,7 +61,7 @@ def write(
     elif nodata is not None and not holds(grid.dtype, nodata):
         raise ValueError(f"nodata must fit the grid's dtype {grid.dtype}, got {nodata!r}")
     mask = grid.mask if grid.mask is not None and grid.mask.any() else None
-    if nodata is None and mask is not None and grid.cells.dtype.kind == "f":
+    if nodata is None and grid.cells.dtype.kind == "f" and (mask is not None or np.isnan(grid.cells).any()):
         nodata = math.nan
 
     stored = None if model is None else model.stored

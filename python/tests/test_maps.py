@@ -14,7 +14,7 @@ from rasterio import Affine
 
 import omino
 import omino.xarray
-from files import RAMP, RING, UTM, assert_reads_as_gdal, save
+from files import RAMP, RING, UTM, assert_reads_as_gdal, read, save
 
 pytestmark = pytest.mark.usefixtures("own_folder")
 # The nodata would be the best land, and the ring has a hole of 0 and a void.
@@ -191,3 +191,20 @@ def test_a_real_map_gives_the_same_site_in_every_form(real_grids):
     regions = [omino.best(grid, 51) for grid in (path, omino.read(path), opened(path), opened(path).squeeze())]
     assert [region.sum for region in regions] == [459] * 4
     assert [region.area for region in regions] == pytest.approx([shapely.geometry.shape(regions[0]).area] * 4)
+
+
+def test_a_data_array_is_written_with_its_scale_and_its_gaps():
+    path = save("a.tif", LAND, nodata=255, then=lambda file: setattr(file, "scales", (0.5,)))
+    for options in ({}, {"mask_and_scale": True}):
+        omino.write("b.tif", opened(path, **options))
+        assert assert_reads_as_gdal("b.tif", hidden=2).nodata is not None
+        assert read("b.tif", unscale=True).values.sum() == MASKED.sum() / 2
+
+
+def test_areas_that_are_in_doubt_draw_a_warning():
+    unsupported = omino.Raster(RAMP, transform=(0, 10, 0, 0, 0, -10), crs="+proj=igh +datum=WGS84")
+    with pytest.warns(UserWarning, match="not checked against the ground"):
+        assert omino.best(unsupported, 1).area == 100
+    array = xarray.DataArray(RAMP, {"y": [0, 1, 2], "x": [0, 1, 2, 3]}, attrs={"crs": "the usual one"})
+    with pytest.warns(UserWarning, match="areas are left out"):
+        assert omino.best(array, 1).area is None

@@ -105,8 +105,9 @@ impl Ground {
         self.ground.area_of_cells(&cell_list(&cells))
     }
 
-    /// What to know about areas, if they may not be the ground's.
-    fn area_note(&self) -> Option<String> {
+    /// Why areas on a map with a CRS are left out, or may not be the ground's.
+    fn doubt(&self) -> Option<String> {
+        self.georef.as_ref()?.crs.as_ref().filter(|_| !self.varies())?;
         self.ground.area_note().as_ref().map(word_note)
     }
 
