@@ -75,6 +75,15 @@ def test_tiff_data_says_which_page_holds_a_plane(order):
     np.testing.assert_array_equal(omino.read("a.ome.tif", band=2).values, TZCYX[0, :2, 1])
 
 
+def test_pages_that_the_description_leaves_out_draw_a_note():
+    ome(ZYX, ['<TiffData IFD="0"/>'])
+    with pytest.warns(omino.FileWarning, match="not of these 5 pages"):
+        np.testing.assert_array_equal(omino.read("a.ome.tif").values, ZYX)
+    ome(ZYX, ["<TiffData/>"])
+    with pytest.warns(omino.FileWarning, match="covers 4 of the 5 pages"):
+        np.testing.assert_array_equal(omino.read("a.ome.tif", band=1).values, ZYX[:4:2])
+
+
 def test_a_plane_that_was_never_taken_is_named():
     ome(TZCYX[0, :2].reshape(4, 6, 7)[:3], ['<TiffData IFD="0" PlaneCount="3"/>'])
     np.testing.assert_array_equal(omino.read("a.ome.tif", band=1).values, TZCYX[0, :2, 0])

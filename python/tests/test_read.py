@@ -112,8 +112,8 @@ def test_aux_xml_overrules_the_tags_band_by_band():
     assert unscaled.values.tolist() == np.ma.masked_equal(RAMP * 0.5 + 1, 4.5).tolist()
 
     write_text("a.tif.aux.xml", "<PAMDataset><PAMRasterBand>")
-    with pytest.raises(ValueError, match=r"a\.tif\.aux\.xml: cannot read it"):
-        omino.read("a.tif", band=1)
+    with pytest.warns(omino.FileWarning, match=r"ignored a\.tif\.aux\.xml"):
+        assert omino.read("a.tif", band=2).nodata == 3
 
 
 @pytest.mark.parametrize("name", ["a.tfw", "a.TFW", "a.tifw", "a.wld"])
@@ -131,8 +131,10 @@ def test_a_world_file_yields_to_the_images_own_place_and_must_be_sound():
     write_text("a.tfw", "1\n0\n0\n")
     assert omino.read("a.tif").transform[0] == 500_000
     tifffile.imwrite("a.tif", RING)
-    with pytest.raises(ValueError, match=r"a\.tfw: a world file is six numbers"):
-        omino.read("a.tif")
+    with pytest.warns(omino.FileWarning, match=r"ignored a\.tfw: a world file is six numbers"):
+        raster = omino.read("a.tif")
+    with pytest.raises(ValueError, match="would not keep the damaged file beside it"):
+        omino.write("a.tif", raster)
 
 
 def test_a_scale_is_applied_only_when_asked():

@@ -2,14 +2,18 @@
 
 use std::path::Path;
 
+use ndarray::ArrayD;
+
 use super::common::{channels, declared};
 use super::registry::{self, FORMATS, Format, Reader};
-use super::sidecars::{Sidecars, read_prj};
+use super::sidecars::{Sidecars, ignore, read_prj};
 use super::unsupported::{self, Unsupported};
 use super::{json, text, tiff};
 use crate::error::by;
 use crate::fs::Source;
-use crate::{Error, Form, Hint, Input, Mapping, Nodata, Note, Part, Place, Raster, ReadOptions, Result, Scaling};
+use crate::{
+    Error, ErrorKind, Form, Hint, Input, Mapping, Nodata, Note, Part, Place, Raster, ReadOptions, Result, Scaling,
+};
 
 /// Reads the file at `path`, or standard input if that is `-`. Errors name the file.
 ///
@@ -18,9 +22,7 @@ pub fn read(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Raster> {
     let path = path.as_ref();
     let input = Input::open_for(path, options.mapping, is_read_in_parts)?;
     let file = Some(path).filter(|&path| path != "-");
-    // An error may already name a sidecar.
-    let named = |error: Error| if error.file.is_some() { error } else { error.in_file(path) };
-    let raster = read_source(input.source(), file, options).map_err(named)?;
+    let raster = read_source(input.source(), file, options).map_err(|error| error.in_file(path))?;
     Ok(Raster { origin: file.and_then(|path| std::path::absolute(path).ok()), ..raster })
 }
 
@@ -90,13 +92,13 @@ fn scale(raster: &mut Raster, format: &Format, options: &ReadOptions) -> Result<
 
 fn read_by_content(source: Source<'_>, file: Option<&Path>, options: &ReadOptions) -> Result<Recognised> {
     let bytes = source.bytes;
-    let sidecars = || file.map_or_else(|| Ok(Sidecars::default()), Sidecars::beside);
+    let sidecars = || file.map(Sidecars::beside).unwrap_or_default();
     for format in FORMATS.iter().rev() {
         match format.reader {
             Reader::Binary(read) if (format.recognises)(bytes) => return Ok((format, read(bytes, options)?)),
             Reader::InParts(read) if (format.recognises)(bytes) => return Ok((format, read(source, options)?)),
             Reader::Image(read) if (format.recognises)(bytes) => {
-                let sidecars = sidecars()?;
+                let sidecars = sidecars();
                 let raster = read(source, &sidecars, options)?;
                 return Ok((format, with_sidecars(raster, sidecars, options)?));
             }
@@ -108,8 +110,8 @@ fn read_by_content(source: Source<'_>, file: Option<&Path>, options: &ReadOption
     }
     let (format, mut raster) = read_text(bytes, options)?;
     if let Some(path) = file.filter(|_| format.has_sidecars) {
-        read_prj(path, &mut raster)?;
-        raster = with_sidecars(raster, sidecars()?, options)?;
+        read_prj(path, &mut raster);
+        raster = with_sidecars(raster, sidecars(), options)?;
     }
     Ok((format, raster))
 }
@@ -117,17 +119,27 @@ fn read_by_content(source: Source<'_>, file: Option<&Path>, options: &ReadOption
 fn with_sidecars(mut raster: Raster, sidecars: Sidecars, options: &ReadOptions) -> Result<Raster> {
     let band = options.band.unwrap_or(1);
     if let Some(path) = sidecars.mask_file() {
-        let input = Input::open(&path, Mapping::NEVER)?;
-        let hidden =
-            tiff::read_mask(input.source(), band.saturating_sub(1), options).map_err(|error| error.in_file(&path))?;
-        if hidden.shape() != raster.shape() {
-            let cause = format!("the mask has {} cells, but the grid has {}", by(hidden.shape()), by(raster.shape()));
-            return Err(Error::malformed(cause).in_file(&path));
+        match read_mask(&path, band, raster.shape(), options) {
+            Ok(hidden) => raster.hide(hidden),
+            Err(error) if error.kind == ErrorKind::TooLarge => return Err(error),
+            Err(error) => ignore(&error.in_file(&path), &mut raster),
         }
-        raster.hide(hidden);
     }
-    sidecars.apply(&mut raster, band)?;
+    sidecars.apply(&mut raster, band);
     Ok(raster)
+}
+
+fn read_mask(path: &Path, band: usize, shape: &[usize], options: &ReadOptions) -> Result<ArrayD<bool>> {
+    let input = Input::open(path, Mapping::NEVER)?;
+    let hidden = tiff::read_mask(input.source(), band.saturating_sub(1), options)?;
+    if hidden.shape() != shape {
+        return Err(Error::malformed(format!(
+            "the mask has {} cells, but the grid has {}",
+            by(hidden.shape()),
+            by(shape)
+        )));
+    }
+    Ok(hidden)
 }
 
 fn refusal(Unsupported { name, command }: &Unsupported) -> Error {

@@ -12,5 +12,5 @@ mod refresh;
 mod world;
 
 pub use pam::{colour_key, is_kept};
-pub use read::{Sidecars, read_prj};
+pub use read::{Sidecars, ignore, read_prj};
 pub use refresh::{Beside, refresh};

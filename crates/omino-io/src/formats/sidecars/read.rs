@@ -13,16 +13,19 @@ use crate::{Crs, Error, Georef, Input, Mapping, Raster, Result};
 pub struct Sidecars {
     image: PathBuf,
     pam: Pam,
+    pam_fault: Option<Error>,
 }
 
 impl Sidecars {
-    /// A damaged `.aux.xml` is an error, since it may be what hides cells.
-    pub fn beside(image: &Path) -> Result<Self> {
-        let pam = match find_appended(image, names::PAM) {
-            Some(path) => parse_pam(&text_of(&path)?).map_err(|error| error.in_file(&path))?,
-            None => Pam::default(),
-        };
-        Ok(Self { image: image.into(), pam })
+    pub fn beside(image: &Path) -> Self {
+        let mut sidecars = Self { image: image.into(), ..Self::default() };
+        if let Some(path) = find_appended(image, names::PAM) {
+            match read_pam(&path) {
+                Ok(pam) => sidecars.pam = pam,
+                Err(error) => sidecars.pam_fault = Some(error.in_file(&path)),
+            }
+        }
+        sidecars
     }
 
     /// The name of the image, without its folder.
@@ -52,8 +55,11 @@ impl Sidecars {
     }
 
     /// Adds what they say about the band with this number, from 1, which `raster` holds.
-    pub fn apply(self, raster: &mut Raster, band: usize) -> Result<()> {
-        self.place(raster)?;
+    pub fn apply(self, raster: &mut Raster, band: usize) {
+        if let Some(fault) = &self.pam_fault {
+            ignore(fault, raster);
+        }
+        self.place(raster);
         let mut items = self.pam.items;
         if let Some(band) = self.pam.bands.into_iter().find(|found| found.number == band) {
             raster.nodata = band.nodata.or(raster.nodata);
@@ -68,11 +74,10 @@ impl Sidecars {
             own.retain(|old| (&old.name, &old.domain, old.is_of_band) != (&item.name, &item.domain, item.is_of_band));
             own.push(item);
         }
-        Ok(())
     }
 
     /// As in GDAL, `.aux.xml` comes first, then the image's own tags, then a world file.
-    fn place(&self, raster: &mut Raster) -> Result<()> {
+    fn place(&self, raster: &mut Raster) {
         if let Some(transform) = self.pam.transform {
             let crs = raster.georef.take().and_then(|georef| georef.crs);
             raster.georef = Some(Georef { transform, crs });
@@ -80,10 +85,11 @@ impl Sidecars {
         if raster.georef.is_none()
             && let Some(path) = self.world_file()
         {
-            let cause = "a world file is six numbers, one to a line, that give cells an area";
-            let transform = world::parse(&text_of(&path)?).ok_or_else(|| Error::malformed(cause).in_file(&path))?;
-            raster.georef = Some(Georef { transform, crs: None });
-            read_prj(&self.image, raster)?;
+            match read_world(&path) {
+                Ok(transform) => raster.georef = Some(Georef { transform, crs: None }),
+                Err(error) => ignore(&error.in_file(&path), raster),
+            }
+            read_prj(&self.image, raster);
         }
         if let (Some(georef), Some(text)) = (&mut raster.georef, &self.pam.crs) {
             match Crs::parse(text) {
@@ -91,26 +97,36 @@ impl Sidecars {
                 Err(error) => raster.notes.push(format!("ignored the CRS in the .aux.xml file: {error}").into()),
             }
         }
-        Ok(())
     }
+}
+
+/// GDAL reads on without a damaged sidecar too. It is not to be lost by writing over the image.
+pub fn ignore(fault: &Error, raster: &mut Raster) {
+    raster.notes.push(format!("ignored {fault}").into());
+    raster.metadata.leave_out("the damaged file beside it");
 }
 
 /// Takes the reference system from the `.prj` file beside the grid at `path`, if there is one.
-pub fn read_prj(path: &Path, raster: &mut Raster) -> Result<()> {
-    let (Some(georef), Some(prj)) = (&mut raster.georef, find_replaced(path, "prj")) else { return Ok(()) };
-    georef.crs = Crs::from_wkt(&text_of(&prj)?);
+pub fn read_prj(path: &Path, raster: &mut Raster) {
+    let (Some(georef), Some(prj)) = (&mut raster.georef, find_replaced(path, "prj")) else { return };
+    georef.crs = text_of(&prj).ok().and_then(|text| Crs::from_wkt(&text));
     if georef.crs.is_none() {
         raster.notes.push("ignored the .prj file, which is not well-known text".into());
     }
-    Ok(())
 }
 
-fn parse_pam(text: &str) -> Result<Pam> {
+fn read_pam(path: &Path) -> Result<Pam> {
+    let text = text_of(path)?;
     // GDAL leaves an empty file behind when it is stopped.
     if text.trim().is_empty() {
         return Ok(Pam::default());
     }
-    pam::parse(text).map_err(|cause| Error::malformed(format!("cannot read it, so mend it or move it away: {cause}")))
+    pam::parse(&text).map_err(|cause| Error::malformed(format!("{cause}; any nodata or scale in it is not applied")))
+}
+
+fn read_world(path: &Path) -> Result<[f64; 6]> {
+    let fault = || Error::malformed("a world file is six numbers, one to a line, that give cells an area");
+    world::parse(&text_of(path)?).ok_or_else(fault)
 }
 
 pub fn text_of(path: &Path) -> Result<String> {

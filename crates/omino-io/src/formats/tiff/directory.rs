@@ -115,6 +115,10 @@ impl<'a> File<'a> {
         Self { bytes, is_big_endian: bytes[0] == b'M', word }
     }
 
+    pub fn len(self) -> u64 {
+        self.bytes.len() as u64
+    }
+
     pub fn slice(self, start: u64, len: u64) -> Option<&'a [u8]> {
         self.bytes.get(usize::try_from(start).ok()?..)?.get(..usize::try_from(len).ok()?)
     }

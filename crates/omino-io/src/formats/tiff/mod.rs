@@ -4,7 +4,7 @@
 //!
 //! - `directory` and `field`: tags, as they are read and written
 //! - `block`, `fax`, `jpeg`, `codec`, `page` and `decode`: cells, from compressed strips or tiles
-//! - `images` and `stack`: which directories are pages or masks, and which pages make the grid
+//! - `images`, `stack` and `selection`: which directories are pages or masks, and which pages and bands make the grid
 //! - `geo`, `gdal` and `palette`: what other tags say about the cells
 //! - `container`: writing images as a file
 
@@ -22,6 +22,7 @@ mod jpeg;
 mod page;
 mod palette;
 mod read;
+mod selection;
 mod stack;
 #[cfg(test)]
 mod tests;

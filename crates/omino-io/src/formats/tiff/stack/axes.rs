@@ -78,6 +78,14 @@ impl Stack {
         matches!(self.pages, Pages::From(_))
     }
 
+    /// The number of planes that have a page.
+    pub fn pages_held(&self) -> usize {
+        match &self.pages {
+            Pages::From(_) => self.len(),
+            Pages::Listed(pages) => pages.len(),
+        }
+    }
+
     pub fn count(&self, wanted: Axis) -> usize {
         let counts = self.axes.iter().filter(|&&(axis, _)| axis == wanted);
         counts.fold(1, |len, &(_, count)| len.saturating_mul(count))

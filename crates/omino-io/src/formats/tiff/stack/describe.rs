@@ -12,7 +12,7 @@ pub fn series(pages: &[Directory<'_>], name: Option<&str>, notes: &mut Vec<Note>
     let sides = resolution::sides(first)?;
 
     // Micro-Manager describes its files twice, and OME says more.
-    let mut series = ome::series(&description, pages.len(), name, notes);
+    let mut series = ome::series(&description, pages.len(), first.number(tag::SAMPLES, 1)?, name, notes);
     if series.is_empty() {
         series.extend(imagej::stack(&description, sides, pages.len()));
     }

@@ -20,6 +20,8 @@ struct OwnFile<'a> {
     /// Whether the XML names no other file, so that this is it under any name.
     is_alone: bool,
     pages: usize,
+    /// Those of a pixel on its first page.
+    samples: usize,
 }
 
 impl OwnFile<'_> {
@@ -34,7 +36,13 @@ impl OwnFile<'_> {
 }
 
 /// The images that have pages in this file. None if the description is not OME's, or is not of these pages.
-pub fn series(description: &str, pages: usize, name: Option<&str>, notes: &mut Vec<Note>) -> Vec<Stack> {
+pub fn series(
+    description: &str,
+    pages: usize,
+    samples: usize,
+    name: Option<&str>,
+    notes: &mut Vec<Note>,
+) -> Vec<Stack> {
     if !description.contains("<OME") && !description.contains(":OME ") {
         return Vec::new();
     }
@@ -48,17 +56,26 @@ pub fn series(description: &str, pages: usize, name: Option<&str>, notes: &mut V
     let root = document.root_element();
     let named = root.descendants().filter(|node| node.tag_name().name() == "UUID");
     let files: BTreeSet<_> = named.map(|uuid| (uuid.text(), uuid.attribute("FileName"))).collect();
-    let file = OwnFile { uuid: root.attribute("UUID"), name, is_alone: files.len() == 1, pages };
+    let file = OwnFile { uuid: root.attribute("UUID"), name, is_alone: files.len() == 1, pages, samples };
 
     let mut series = Vec::new();
     let mut next_page = 0;
     for pixels in children(root, "Image").flat_map(|image| children(image, "Pixels")) {
         series.extend(stack(pixels, &file, &mut next_page));
     }
-    if series.is_empty() && pages > 1 {
-        notes.push(
-            format!("the OME description says nothing of these {pages} pages, so they are read as slices").into(),
-        );
+    // Tools that stack images often keep the description of the first.
+    let described: usize = series.iter().map(Stack::pages_held).sum();
+    if described < pages && described <= 1 {
+        if pages > 1 {
+            notes.push(format!("the OME description is not of these {pages} pages, so they are read as slices").into());
+        }
+        return Vec::new();
+    }
+    if described < pages {
+        notes.push(format!("the OME description covers {described} of the {pages} pages; ignored the others").into());
+        for stack in &mut series {
+            stack.left_out = Some("its other pages");
+        }
     }
     if files.len() > 1 {
         notes.push(format!("the OME description covers {} files; read only what this one holds", files.len()).into());
@@ -71,7 +88,7 @@ pub fn series(description: &str, pages: usize, name: Option<&str>, notes: &mut V
 
 /// `next_page` is where an image starts that has no `TiffData`.
 fn stack(pixels: Node<'_, '_>, file: &OwnFile<'_>, next_page: &mut usize) -> Option<Stack> {
-    let whole = Stack::along(axes(pixels)?);
+    let whole = Stack::along(axes(pixels, file.samples)?);
     if !(1..usize::MAX).contains(&whole.len()) {
         return None;
     }
@@ -105,9 +122,10 @@ fn stack(pixels: Node<'_, '_>, file: &OwnFile<'_>, next_page: &mut usize) -> Opt
     Some(stack)
 }
 
-fn axes(pixels: Node<'_, '_>) -> Option<Vec<(Axis, usize)>> {
+fn axes(pixels: Node<'_, '_>, samples: usize) -> Option<Vec<(Axis, usize)>> {
     // The samples of a colour count as channels, but share a page.
-    let samples = children(pixels, "Channel").find_map(|channel| attribute(channel, "SamplesPerPixel")).unwrap_or(1);
+    let samples =
+        children(pixels, "Channel").find_map(|channel| attribute(channel, "SamplesPerPixel")).unwrap_or(samples);
     let axis = |letter| match letter {
         'C' => Some((Axis::Channel, attribute::<usize>(pixels, "SizeC")?.checked_div(samples)?)),
         'Z' => Some((Axis::Slice, attribute(pixels, "SizeZ")?)),
