@@ -163,12 +163,12 @@ impl Crs {
     /// The unit of map coordinates, if it is sure.
     pub fn unit(&self) -> Option<MapUnit> {
         let keys = self.keys();
-        match (keys.system_code(), self.root()) {
+        let stated = match (keys.system_code(), self.root()) {
             (Some(code), root) => keys.unit().or_else(|| registry::unit(code)).or_else(|| root?.unit()),
             (None, Some(root)) => root.unit().or(keys.unit()),
-            (None, None) if keys.is_geographic() && !keys.names_a_unit() => keys.unit().or(Some(MapUnit::Degrees(1.0))),
             (None, None) => keys.unit(),
-        }
+        };
+        stated.or((keys.is_geographic() && !keys.names_a_unit()).then_some(MapUnit::Degrees(1.0)))
     }
 
     /// Whether the system lies nowhere on the Earth, as that of a building site.

@@ -92,6 +92,12 @@ fn a_prj_file_gets_version_1_with_the_codes() {
 }
 
 #[test]
+fn a_geographic_code_that_is_newer_than_the_tables_is_in_degrees() {
+    let area = |keys| ground(system(keys), [10.0, 60.0, 1.0]).area_of_cells(&[[0, 0]]).unwrap();
+    assert_eq!(area("keys 1024=2 2048=31000"), area("keys 1024=2 2048=4326"));
+}
+
+#[test]
 fn a_unit_key_overrules_the_code() {
     let in_metres = system("keys 1024=1 3072=26943 3076=9001");
     let in_feet = system("keys 1024=1 3072=26943 3076=9002");

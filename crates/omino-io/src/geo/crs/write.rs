@@ -11,8 +11,13 @@ use super::registry;
 use super::wkt::Node;
 
 const UNKNOWN: &str = "unknown";
-/// The datums that are named in a PROJ string and common enough to keep their name, with their geographic systems.
-const DATUMS: [(&str, u16); 3] = [("WGS84", 4326), ("NAD83", 4269), ("NAD27", 4267)];
+/// The common datums: their names in PROJ and in well-known text, and the codes of their geographic systems. GDAL tells
+/// any other by that code.
+const DATUMS: [(&str, &str, u16); 3] = [
+    ("WGS84", "WGS_1984", 4326),
+    ("NAD83", "North_American_Datum_1983", 4269),
+    ("NAD27", "North_American_Datum_1927", 4267),
+];
 /// Two systems are compared this many metres from the false origin, each way.
 const PROBE_DISTANCE: f64 = 300_000.0;
 /// They must agree there to this many radians, which is under a centimetre.
@@ -28,9 +33,14 @@ pub struct Codes {
 /// `None` if the ellipsoid is not known.
 pub fn wkt_of(parameters: &ProjString, unit: MapUnit, codes: Codes) -> Option<String> {
     let datum = parameters.get("datum");
-    let geographic = codes.geographic.or_else(|| Some(DATUMS.iter().find(|&&(name, _)| datum == Some(name))?.1));
+    let geographic = codes.geographic.or_else(|| Some(DATUMS.iter().find(|&&(name, ..)| datum == Some(name))?.2));
     let extension = format!(r#",EXTENSION["PROJ4","{parameters}"]"#);
-    let says_it_all = parameters.get("nadgrids").is_none() && (datum.is_none() || geographic.is_some());
+    let says_it_all = match parameters.get("nadgrids") {
+        // This marks Web Mercator.
+        Some("@null") => false,
+        Some(_) => codes.geographic.is_some(),
+        None => datum.is_none() || geographic.is_some(),
+    };
     let datum_extension = if says_it_all { "" } else { &extension };
     let metres = match unit {
         MapUnit::Degrees(degrees) => return geographic_system(parameters, degrees, geographic, datum_extension),
@@ -63,10 +73,11 @@ fn geographic_system(parameters: &ProjString, degrees: f64, code: Option<u16>, e
     let (major, minor) = system.ellipse_parameters();
     let inverse_flattening = if major == minor { 0.0 } else { major / (major - minor) };
     let ellipsoid = format!(r#"SPHEROID["unknown",{major},{inverse_flattening:.9}]"#);
-    // A reader looks up the shift of a datum that has a name.
+    // A reader looks up the shift of a system that has a name.
     let name = name_of(code);
     let shift = datum.get("towgs84").filter(|_| name == UNKNOWN).map(|shift| format!(",TOWGS84[{shift}]"));
-    let datum = format!(r#"DATUM["{name}",{ellipsoid}{}]"#, shift.unwrap_or_default());
+    let datum_name = DATUMS.iter().find(|&&(.., known)| code == Some(known)).map_or(UNKNOWN, |&(_, name, _)| name);
+    let datum = format!(r#"DATUM["{datum_name}",{ellipsoid}{}]"#, shift.unwrap_or_default());
     let meridian = match system.from_greenwich().to_degrees() {
         0.0 => r#"PRIMEM["Greenwich",0]"#.to_owned(),
         longitude => format!(r#"PRIMEM["unknown",{}]"#, longitude / degrees),
