@@ -12,6 +12,7 @@ mod hints;
 mod label;
 mod limits;
 mod maps;
+mod meaning;
 mod pitfalls;
 mod process;
 mod real_grids;

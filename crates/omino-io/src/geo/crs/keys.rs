@@ -86,7 +86,7 @@ const MERIDIANS: &str = "greenwich lisbon paris bogota madrid rome bern jakarta 
 const GREENWICH: u16 = 8901;
 
 /// The value of a GeoTIFF key.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Key {
     Shorts(Vec<u16>),
     Doubles(Vec<f64>),
