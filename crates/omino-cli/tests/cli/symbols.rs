@@ -17,6 +17,10 @@ fn json_holds_no_control_character() {
         assert!(!has_controls(run.output()), "{run:?}");
         assert!(run.json().to_string().contains(&serde_json::json!(symbol).to_string()), "{run:?}");
     }
+    let folder = tempfile::tempdir().unwrap();
+    let outlines = folder.path().join("a.geojson");
+    omino(&format!("label - --background b -o {}", outlines.display()), grid).output();
+    assert!(!has_controls(&fs::read_to_string(outlines).unwrap()));
 }
 
 #[test]

@@ -10,7 +10,7 @@ use omino::unstable::{Outline, Ring};
 use serde_json::{Value as Json, json};
 
 use crate::geo::crs::Projection;
-use crate::{Crs, Georef, Note, Output, Result, write_atomically};
+use crate::{Crs, Georef, Note, Output, Result, escape_controls, write_atomically};
 
 /// Without georeferencing, x is the column and y is the row.
 const CELLS: Georef = Georef { transform: [0.0, 1.0, 0.0, 0.0, 0.0, 1.0], crs: None };
@@ -97,11 +97,13 @@ fn write(
 ) -> io::Result<()> {
     write!(out, r#"{{"type":"FeatureCollection","#)?;
     if let Some(name) = crs_name {
-        write!(out, r#""crs":{},"#, json!({ "type": "name", "properties": { "name": name } }))?;
+        let crs = json!({ "type": "name", "properties": { "name": name } }).to_string();
+        write!(out, r#""crs":{},"#, escape_controls(&crs))?;
     }
     write!(out, r#""features":"#)?;
     write_list(out, features, |out, (outline, values)| {
-        let properties: Json = columns.iter().copied().zip(values).collect();
+        let properties = Json::from_iter(columns.iter().copied().zip(values)).to_string();
+        let properties = escape_controls(&properties);
         write!(out, "\n{{\"type\":\"Feature\",\"properties\":{properties},\"geometry\":")?;
         write_geometry(out, place, &outline)?;
         write!(out, "}}")

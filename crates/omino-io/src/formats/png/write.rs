@@ -107,7 +107,7 @@ fn encode(
     match (palette, nodata) {
         (Some(colours), _) => set_palette(&mut encoder, colours, nodata),
         (None, Some(level)) if colour == ColorType::Grayscale => {
-            encoder.set_trns((level as u16).to_be_bytes().to_vec())
+            encoder.set_trns((level as u16).to_be_bytes().to_vec());
         }
         (None, _) => {}
     }

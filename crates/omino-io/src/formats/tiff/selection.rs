@@ -117,6 +117,6 @@ fn pick_bands(
     if band.is_none() && is_picture {
         return Ok(0..layout.samples);
     }
-    let band = channels::required(Part::Band, band, layout.samples)?;
+    let band = required(Part::Band, band, layout.samples)?;
     Ok(band..band + 1)
 }
