@@ -131,7 +131,7 @@ class Region:
         self._grid_shape = source.cells.shape
         if source.source is not None:
             self._place = source.source.place
-            self._dimensions = source.source.dimensions or self._dimensions
+            self._dimensions = source.dimensions or self._dimensions
         self._corner = (max(top - MARGIN, 0), max(left - MARGIN, 0))
         window = np.s_[self._corner[0] : bottom + MARGIN, self._corner[1] : right + MARGIN]
         cells = source.cells[window]

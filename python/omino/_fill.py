@@ -131,7 +131,7 @@ def why(
     source = Input(grid, nodata, connectivity, threads, memory_limit, [value])
     options = fill_options(source, background, value, max_size, per_slice, wrap)
     shape = source.cells.shape
-    band = None if source.source is None or source.source.dimensions is None else source.source.dimensions.band
+    band = None if source.dimensions is None else source.dimensions.band
     if band is not None and np.shape(cell) == (len(shape) + 1,):
         index(f"cell[{band}]", cell[band], 1)
         cell = [*cell[:band], *cell[band + 1 :]]

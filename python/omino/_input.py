@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from omino._checks import axes, number, optional_whole, thread_count, whole
-from omino._data_array import Array
+from omino._data_array import Array, Dimensions
 from omino._errors import warn
 from omino._place import Place
 from omino._raster import PathLike, Raster, holds
@@ -88,17 +88,20 @@ class Input:
     def place(self) -> Place:
         return Place(self.cells.shape) if self.source is None else self.source.place
 
+    @property
+    def dimensions(self) -> Dimensions | None:
+        """Those of a DataArray."""
+        return None if self.source is None else self.source.dimensions
+
     def axes(self, name: str, given: Any) -> list[int]:
         """The grid's axes, from those of what the user gave."""
-        if self.source is None or self.source.dimensions is None:
+        if self.dimensions is None:
             return axes(name, given, self.cells.ndim)
-        return self.source.dimensions.grid_axes(name, given)
+        return self.dimensions.grid_axes(name, given)
 
     def add_band(self, cells: Array) -> Array:
         """A view of an array of the grid's shape, in the shape that the user gave."""
-        if self.source is None or self.source.dimensions is None:
-            return cells
-        return self.source.dimensions.add_band(cells)
+        return cells if self.dimensions is None else self.dimensions.add_band(cells)
 
     def output(self, out: object) -> NDArray[Any]:
         """A plain view, in the grid's shape, of an array that the user gave to be written to."""
@@ -109,9 +112,7 @@ class Input:
             raise ValueError(f"out must have the grid's shape {shape}, got {out.shape}")
         if not out.flags.writeable:
             raise ValueError("out must be writeable, got a read-only array")
-        if self.source is None or self.source.dimensions is None:
-            return np.asarray(out)
-        return np.asarray(self.source.dimensions.drop_band(out))
+        return np.asarray(out if self.dimensions is None else self.dimensions.drop_band(out))
 
     def names_nodata(self, background: object) -> bool:
         """Whether the background is the word "nodata". A symbol of that spelling wins."""
