@@ -35,7 +35,11 @@ def unwrap(grid: Any, threads: int | None = None, memory_limit: int | None = Non
 
 def _stored(array: Any) -> Stored | None:
     """Of what a file says about its values, a DataArray keeps the scale that it has not applied."""
-    scale, offset = array.attrs.get("scale_factor", 1), array.attrs.get("add_offset", 0)
-    if not (isinstance(scale, Real) and isinstance(offset, Real)) or (scale, offset) == (1, 0):
+    scale = array.attrs.get("scale_factor", 1)
+    offset = array.attrs.get("add_offset", 0)
+    if not (isinstance(scale, Real) and isinstance(offset, Real)):
         return None
-    return Stored("DataArray", False, json.dumps({"scaling": {"scale": float(scale), "offset": float(offset)}}), None)
+    scaling = {"scale": float(scale), "offset": float(offset)}
+    if scaling == {"scale": 1, "offset": 0}:
+        return None
+    return Stored("DataArray", False, json.dumps({"scaling": scaling}), None)
