@@ -6,6 +6,9 @@ use omino_io::{Crs, Georef, Ground, MapUnit};
 
 const SHAPE: [usize; 2] = [2, 3];
 
+/// The type, the count and the bytes of a value in a TIFF.
+type Field = (u16, usize, Vec<u8>);
+
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let crs = match bytes.split_first() {
         Some((0, keys)) => of_keys(keys),
@@ -46,7 +49,7 @@ fn of_keys(bytes: &[u8]) -> Option<Crs> {
     // The width, the height, the bits, the cell's place and length, and then GeoTIFF's tags.
     let plain = [(256, 1), (257, 1), (258, 8), (273, 0), (279, 1)].map(|(tag, value)| (tag, shorts(&[value])));
     let geo = [(33550, doubles(&[1.0, 1.0, 0.0])), (34735, shorts(&keys)), (GEO_DOUBLES, doubles(&DOUBLES))];
-    let fields: Vec<(u16, (u16, usize, Vec<u8>))> = plain.into_iter().chain(geo).collect();
+    let fields: Vec<(u16, Field)> = plain.into_iter().chain(geo).collect();
 
     let mut file = b"II*\0\x08\0\0\0".to_vec();
     file.extend((fields.len() as u16).to_le_bytes());
