@@ -58,8 +58,10 @@ pub fn write_geojson<'a, Features: Iterator<Item = (Outline, Vec<Json>)>>(
         if !has_no_place.get() {
             saved?;
             let text = "the grid's CRS has no EPSG code or well-known text, so outlines are in longitude and latitude";
-            let doubt = "; its datum is taken as WGS 84, which may move them by some hundred metres";
-            return noted(&[text, if projection.has_datum() { "" } else { doubt }].concat());
+            return match projection.datum_doubt() {
+                Some(doubt) => noted(&format!("{text}; {doubt}, which may move them by up to some hundred metres")),
+                None => noted(text),
+            };
         }
     }
     let wkt = crs.to_wkt();

@@ -77,6 +77,8 @@ pub fn fields(georef: &Georef) -> Option<Vec<Field>> {
         vec![Field::doubles(tag::TRANSFORMATION, matrix.as_flattened())]
     };
     let Some(crs) = &georef.crs else { return Some(fields) };
+    let shortened = crs.shortened();
+    let crs = shortened.as_ref().unwrap_or(crs);
     let mut keys = crs.keys.clone();
     keys.insert(RASTER_TYPE, Key::Shorts(vec![PIXEL_IS_AREA]));
     let mut entries = vec![1, 1, crs.is_revised.into(), u16::try_from(keys.len()).ok()?];

@@ -36,6 +36,8 @@ use crate::{Error, Result};
 const LONGEST_NAME: usize = 80;
 /// How ArcGIS and GDAL put well-known text into a citation.
 const WKT_PREFIX: &str = "ESRI PE String = ";
+/// GDAL reads no CRS from a citation of more bytes.
+const LONGEST_CITATION: usize = 2399;
 const WEB_MERCATOR: u16 = 3857;
 /// The code that Web Mercator went by before it had one.
 const UNOFFICIAL_WEB_MERCATOR: &str = "900913";
@@ -68,8 +70,7 @@ impl Crs {
             return Err(Error::invalid_option(format!("{forms}; got {}", quoted(text))));
         };
         // More programs read a code from a GeoTIFF than read well-known text.
-        let coded = crs.epsg().and_then(|code| Self::from_codes(&code.to_string()));
-        Ok(coded.filter(|coded| agree(coded.unit(), crs.unit())).unwrap_or(crs))
+        Ok(crs.coded().unwrap_or(crs))
     }
 
     /// From the content of a `.prj` file. `None` unless that is well-known text.
@@ -107,6 +108,20 @@ impl Crs {
         shorts.extend(heights.map(|heights| (VERTICAL_CODE, heights)));
         let keys = shorts.into_iter().map(|(key, value)| (key, Key::Shorts(vec![value])));
         Self::from_keys(keys.collect(), heights.is_some())
+    }
+
+    /// The system of the code in the well-known text, unless the text has another unit.
+    fn coded(&self) -> Option<Self> {
+        Self::from_codes(&self.epsg()?.to_string()).filter(|coded| agree(coded.unit(), self.unit()))
+    }
+
+    /// The same system in fewer words, if it is only well-known text, and too long for a GeoTIFF.
+    pub(crate) fn shortened(&self) -> Option<Self> {
+        let is_too_long = WKT_PREFIX.len() + self.wkt()?.len() > LONGEST_CITATION;
+        if !is_too_long || self.keys().short(MODEL) != Some(USER_DEFINED) {
+            return None;
+        }
+        self.coded().or_else(|| Self::from_wkt(&self.make_wkt()?))
     }
 
     /// What pyproj and [`Self::parse`] take: `EPSG:n`, well-known text or a PROJ string. `None` if the file says too

@@ -26,7 +26,7 @@ pub struct Projection {
     own_angles: Proj,
     wgs_84: Proj,
     semi_axes: [f64; 2],
-    has_datum: bool,
+    datum_doubt: Option<&'static str>,
 }
 
 impl Projection {
@@ -40,19 +40,24 @@ impl Projection {
         let is_earth_as_sphere = major == minor && (major / WGS_84[0] - 1.0).abs() < EARTH_LIKE;
         let semi_axes = if is_earth_as_sphere { WGS_84 } else { [major, minor] };
         let is_like_wgs_84 = semi_axes.iter().zip(WGS_84).all(|(own, known)| (own - known).abs() < 1.0);
+        let datum_doubt = match (parameters.get("towgs84"), parameters.get("datum")) {
+            (None, Some("NAD27")) => Some("NAD27 takes its mean shift in the contiguous United States"),
+            (None, None) if !is_like_wgs_84 => Some("its datum is taken as WGS 84"),
+            _ => None,
+        };
         Ok(Self {
             map,
             unit,
             own_angles: Proj::from_proj_string("+proj=longlat +ellps=WGS84")?,
             wgs_84: Proj::from_proj_string("+proj=longlat +datum=WGS84")?,
             semi_axes,
-            has_datum: is_like_wgs_84 || parameters.get("datum").or(parameters.get("towgs84")).is_some(),
+            datum_doubt,
         })
     }
 
-    /// Whether [`Self::to_wgs_84`] knows how the datum lies, to some metres. If not, it shifts nothing.
-    pub fn has_datum(&self) -> bool {
-        self.has_datum
+    /// What [`Self::to_wgs_84`] assumes, unless it knows how the datum lies to some metres.
+    pub fn datum_doubt(&self) -> Option<&'static str> {
+        self.datum_doubt
     }
 
     pub fn is_on_earth(&self) -> bool {

@@ -98,6 +98,18 @@ fn a_geographic_code_that_is_newer_than_the_tables_is_in_degrees() {
 }
 
 #[test]
+fn text_that_is_too_long_for_a_geotiff_is_shortened() {
+    let short = system("+proj=laea +lat_0=45 +datum=WGS84");
+    assert_eq!(short.shortened(), None);
+    let remark = format!(r#",REMARK["{}"],UNIT["metre""#, "a".repeat(LONGEST_CITATION));
+    let long = system(&short.wkt().unwrap().replace(r#",UNIT["metre""#, &remark));
+    let place = |crs: Crs| crs.projection().unwrap().to_wgs_84([1e5, 1e5]);
+    let shortened = long.shortened().unwrap();
+    assert!(shortened.wkt().unwrap().len() < LONGEST_CITATION);
+    assert_eq!(place(shortened), place(short));
+}
+
+#[test]
 fn a_unit_key_overrules_the_code() {
     let in_metres = system("keys 1024=1 3072=26943 3076=9001");
     let in_feet = system("keys 1024=1 3072=26943 3076=9002");
@@ -114,8 +126,10 @@ fn a_datum_is_shifted_if_its_shift_is_known() {
     let british = system("EPSG:27700").projection().unwrap();
     let [longitude, latitude] = british.to_wgs_84([538_882.0, 177_321.0]).unwrap();
     assert!((longitude + 0.0015).abs() < 1e-4 && (latitude - 51.4778).abs() < 1e-4, "{longitude} {latitude}");
-    assert!(british.has_datum());
-    assert!(!system("+proj=utm +zone=30 +ellps=airy").projection().unwrap().has_datum());
+    assert_eq!(british.datum_doubt(), None);
+    for text in ["+proj=utm +zone=30 +ellps=airy", "+proj=utm +zone=60 +datum=NAD27"] {
+        assert!(system(text).projection().unwrap().datum_doubt().is_some(), "{text}");
+    }
 }
 
 #[test]
