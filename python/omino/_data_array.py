@@ -11,6 +11,7 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
+from omino import _native
 from omino._checks import axes
 from omino._errors import warn
 from omino._place import Place, Transform, crs_text
@@ -22,6 +23,7 @@ NODATA_ATTRIBUTES = ("_FillValue", "missing_value", "fill_value", "nodata", "nod
 X_NAMES = {"x", "lon", "longitude", "easting", "projection_x_coordinate"}
 Y_NAMES = {"y", "lat", "latitude", "northing", "projection_y_coordinate"}
 LONGITUDE_NAMES = {"lon", "longitude", "degrees_east"}
+KILOMETRE_NAMES = {"km", "kilometer", "kilometers", "kilometre", "kilometres"}
 # Coordinates may stray from even steps by this part of one, since they are often float32.
 UNEVENNESS = 0.05
 # The connectivity in a plane that each of a volume's stands for.
@@ -95,7 +97,21 @@ def place_of(array: Any, dimensions: Dimensions) -> Place:
     crs = mapping.get("crs_wkt") or mapping.get("spatial_ref") or array.attrs.get("crs")
     if crs is None and any(_words(array, name) & LONGITUDE_NAMES for name in names[-2:]):
         crs = "EPSG:4326"
-    return Place(shape, transform, None if crs is None else crs_text(crs))
+    if crs is None:
+        return Place(shape, transform)
+    crs = crs_text(crs)
+    if any(_words(array, name) & KILOMETRE_NAMES for name in names[-2:]):
+        transform = _from_kilometres(transform, crs)
+    return Place(shape, transform, crs)
+
+
+def _from_kilometres(transform: Transform, crs: str) -> Transform:
+    """In the unit of the CRS. Climate data often has its coordinates in kilometres on a map in metres."""
+    metres = _native.metres_in_unit(crs)
+    if metres is None:
+        return transform
+    x, x_by_col, x_by_row, y, y_by_col, y_by_row = (number * 1000 / metres for number in transform)
+    return x, x_by_col, x_by_row, y, y_by_col, y_by_row
 
 
 def _grid_mapping(array: Any) -> dict[str, Any]:

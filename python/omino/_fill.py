@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from omino import _native
 from omino._checks import flag, index
 from omino._input import LARGEST_FLOAT16, Axes, CellValue, GridLike, Input
-from omino._source import unwrap
+from omino._raster import masked_again
+from omino._source import unwrap_to_fill
 
 
 def fill(
@@ -59,7 +60,7 @@ def fill(
            [1, 1, 1, 0],
            [1, 1, 1, 0]])
     """
-    cells, origin = (grid, None) if type(grid) is np.ndarray else unwrap(grid, threads, memory_limit)
+    cells, origin, is_unmasked = unwrap_to_fill(grid, background, threads, memory_limit)
     source = Input(cells, nodata, connectivity, threads, memory_limit, [value], origin)
     options = fill_options(source, background, value, max_size, per_slice, wrap)
 
@@ -75,6 +76,8 @@ def fill(
         if not isinstance(result, np.ma.MaskedArray):
             result = np.ma.MaskedArray(result, fill_value=cells.fill_value)
         result.mask = still_masked(cells, unmasked)
+        if is_unmasked and origin is not None:
+            result.mask = masked_again(result, origin.nodata).mask
     return result
 
 
@@ -128,7 +131,8 @@ def why(
     ...            "####"], (1, 1))
     Why(reason='open', value=None, path=((1, 1), (1, 2), (1, 3)), size=None)
     """
-    source = Input(grid, nodata, connectivity, threads, memory_limit, [value])
+    cells, origin, _ = unwrap_to_fill(grid, background, threads, memory_limit)
+    source = Input(cells, nodata, connectivity, threads, memory_limit, [value], origin)
     options = fill_options(source, background, value, max_size, per_slice, wrap)
     shape = source.cells.shape
     band = None if source.dimensions is None else source.dimensions.band
@@ -160,20 +164,12 @@ def fill_options(
     per_slice = flag("per_slice", per_slice)
     return {
         "background": code,
-        "voids": voids or _is_masked_by_raster(source, code),
+        "voids": voids,
         "value": 1 if is_mask and value is None else _fill_value(source, value),
         "max_size": None if max_size is None else source.place.cells_at_most("max_size", max_size, per_slice),
         "per_slice": per_slice,
         "wrap": source.axes("wrap", wrap),
     }
-
-
-def _is_masked_by_raster(source: Input, background: float) -> bool:
-    """A raster whose nodata is the background has masked it. The command fills that all the same."""
-    origin = source.source
-    if origin is None or origin.dimensions is not None or origin.nodata is None or source.symbols is not None:
-        return False
-    return origin.nodata == background
 
 
 def _fill_value(source: Input, value: CellValue | None) -> int | float | None:

@@ -34,7 +34,10 @@ class Stored:
 
 @dataclass(frozen=True)
 class Content:
-    """All that the native module needs to write or draw a grid. With `symbols`, `cells` are places in that list."""
+    """All that the native module needs to write or draw a grid. With `symbols`, `cells` are places in that list.
+
+    `of_values` says what the values mean, if they come from another file than their place.
+    """
 
     cells: NDArray[Any]
     symbols: list[str] | None
@@ -42,6 +45,7 @@ class Content:
     nodata: int | float | None
     place: Place
     stored: Stored | None
+    of_values: Stored | None = None
 
 
 class Raster:
@@ -95,6 +99,7 @@ class Raster:
         self.notes: list[str] = []
         self._place = given_place(cells.shape, transform, crs, spacing, unit)
         self._stored: Stored | None = None
+        self._mask_band: NDArray[np.bool_] | None = None
         if like is not None:
             self._take_place(like)
 
@@ -140,6 +145,19 @@ class Raster:
             )
         return self._place
 
+    def _unmasked_at(self, value: object) -> np.ma.MaskedArray[Any, Any] | None:
+        """The values, less the mask that cells have for holding `value`. None if that is not a reason for one."""
+        cells = np.ma.getdata(self.values)
+        if isinstance(value, float | np.floating) and math.isnan(value) and cells.dtype.kind == "f":
+            others = ~np.isnan(cells)
+        elif self.nodata is not None and np.isscalar(value) and value == self.nodata:
+            others = cells != self.nodata
+        else:
+            return None
+        if self._mask_band is not None:
+            others |= self._mask_band
+        return np.ma.MaskedArray(cells, np.ma.getmaskarray(self.values) & others, fill_value=self.values.fill_value)
+
     def __repr__(self) -> str:
         crs = self.crs if self.crs is None or self.crs.startswith("EPSG:") else "..."
         facts = {"nodata": self.nodata, "spacing": self.spacing, "unit": self.unit, "crs": crs}
@@ -172,6 +190,11 @@ def _masked(cells: NDArray[Any], mask: Any, nodata: Nodata) -> np.ma.MaskedArray
     for more in hidden[1:]:
         mask = mask | more
     return np.ma.MaskedArray(cells, mask, fill_value=nodata if can_occur else None)
+
+
+def masked_again(cells: np.ma.MaskedArray[Any, Any], nodata: Nodata) -> np.ma.MaskedArray[Any, Any]:
+    """With the mask that a raster has: NaN and `nodata` are added to it."""
+    return _masked(np.ma.getdata(cells), np.ma.getmask(cells), nodata)
 
 
 def holds(dtype: np.dtype[Any], value: int | float | str) -> bool:
@@ -271,6 +294,7 @@ def _raster_of(fields: dict[str, Any]) -> Raster:
     raster = object.__new__(Raster)
     raster.values = _masked(cells, fields["missing"], nodata)
     raster.nodata = nodata
+    raster._mask_band = fields["missing"]
     raster.notes = fields["notes"]
     raster._place = Place(cells.shape, **place)
     raster._stored = Stored(fields["format"], fields["is_colour"], fields["metadata"], fields["origin"])

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
+import numpy as np
+
 from omino._data_array import Dimensions, is_data_array, nodata_of, place_of
 from omino._place import Place
 from omino._raster import Nodata, Raster, Stored, read
@@ -29,8 +31,29 @@ def unwrap(grid: Any, threads: int | None = None, memory_limit: int | None = Non
         return grid.values, Source(grid._checked_place(), grid.nodata, grid._stored)
     if is_data_array(grid):
         dimensions = Dimensions.of(grid)
-        return dimensions.drop_band(grid.data), Source(place_of(grid, dimensions), nodata_of(grid), _stored(grid), dimensions)
+        source = Source(place_of(grid, dimensions), nodata_of(grid), _stored(grid), dimensions)
+        return dimensions.drop_band(grid.data), source
     return grid, None
+
+
+def unwrap_to_fill(
+    grid: Any, background: object, threads: int | None, memory_limit: int | None
+) -> tuple[Any, Source | None, bool]:
+    """As `unwrap`, and whether the result must be `masked_again`.
+
+    A raster whose nodata is the background has masked it. The command fills that all the same, so it is unmasked.
+    """
+    if type(grid) is np.ndarray:
+        return grid, None, False
+    if isinstance(grid, str | os.PathLike):
+        grid = read(grid, threads=threads, memory_limit=memory_limit)
+    cells, source = unwrap(grid)
+    if not isinstance(grid, Raster):
+        return cells, source, False
+    if isinstance(background, str) and background == "auto":
+        background = "." if cells.dtype.kind == "U" else 0
+    shown = grid._unmasked_at(background)
+    return (cells, source, False) if shown is None else (shown, source, True)
 
 
 def _stored(array: Any) -> Stored | None:

@@ -25,7 +25,8 @@ def write(
         Any grid. Masked cells are written as nodata. A `Raster` or a DataArray brings its own place.
     like
         A path, a `Raster` or a DataArray of the same shape, whose map or calibration the values get. If they have its
-        dtype, they are taken to mean the same, and get its nodata, palette and scale too.
+        dtype, they are taken to mean the same, and get its nodata, palette and scale too. Values that were read from
+        a file keep their own.
     nodata
         The value to declare as nodata, or None for none.
 
@@ -67,6 +68,7 @@ def write(
     stored = None if model is None else model.stored
     if stored is not None and not is_same_kind:
         stored = replace(stored, describes_values=False)
+    of_values = None if own is None or own is model else own.stored
     content = Content(
         cells=grid.cells.view(np.bool_) if grid.dtype.kind == "b" else grid.cells,
         symbols=grid.symbols,
@@ -74,6 +76,7 @@ def write(
         nodata=None if nodata is None else grid.value("nodata", nodata),
         place=grid.place if model is None else model.place,
         stored=stored,
+        of_values=of_values if of_values is not None and of_values.describes_values else None,
     )
     for note in _native.write(file_name(path), content):
         warn(note, FileWarning)

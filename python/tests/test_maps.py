@@ -186,6 +186,24 @@ def test_a_background_that_is_also_the_files_nodata_is_filled_as_by_the_command(
     assert omino.fill(path)[2, 2] == omino.fill(opened(path))[0, 2, 2] == 1
 
 
+@pytest.mark.parametrize("fill", [omino.fill, lambda grid, **options: omino.dask.fill(grid, **options).compute()])
+def test_a_background_that_is_nodata_opens_no_other_nodata(fill):
+    cells = np.ones((3, 10), "f4")
+    cells[1, 1::2] = [0, np.nan, 0, 5, 0]
+    shown = np.ones(cells.shape, bool)
+    shown[1, 5] = False
+    path = save("a.tif", cells, nodata=0, then=lambda file: file.write_mask(shown))
+    assert fill(path, nodata=5)[1, 1::2].tolist() == [1, None, None, 5, None]
+    assert fill(path, nodata=5, background=np.nan)[1, 1::2].tolist() == [None, 1, None, 5, None]
+    assert [omino.why(path, (1, col)).reason for col in (1, 3, 5)] == ["filled", "not_background", "not_background"]
+
+
+@pytest.mark.parametrize("crs", ["EPSG:32633", "+proj=utm +zone=33 +datum=WGS84 +units=km"])
+def test_coordinates_in_kilometres_are_not_taken_as_metres(crs):
+    coords = {"y": ("y", [5002, 5001, 5000], {"units": "km"}), "x": ("x", [500, 501, 502, 503], {"units": "km"})}
+    assert omino.best(xarray.DataArray(RAMP, coords, attrs={"crs": crs}), 1).area == pytest.approx(1e6)
+
+
 def test_a_real_map_gives_the_same_site_in_every_form(real_grids):
     path = real_grids / "zion_scores.tif"
     regions = [omino.best(grid, 51) for grid in (path, omino.read(path), opened(path), opened(path).squeeze())]

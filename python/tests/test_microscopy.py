@@ -59,8 +59,8 @@ def test_slices_that_were_appended_one_by_one_are_a_volume():
     np.testing.assert_array_equal(omino.read("a.tif").values, ZYX)
 
 
-def ome(pages, tiff_data, uuid=""):
-    sizes = 'SizeX="7" SizeY="6" SizeZ="2" SizeC="2" SizeT="1"'
+def ome(pages, tiff_data, uuid="", facts='SizeZ="2" SizeC="2" SizeT="1"'):
+    sizes = f'SizeX="7" SizeY="6" {facts}'
     pixels = f'<Pixels DimensionOrder="XYCZT" Type="uint16" {sizes}>{"".join(tiff_data)}</Pixels>'
     xml = f'<OME xmlns="http://www.openmicroscopy.org/Schemas/OME/2016-06" {uuid}><Image>{pixels}</Image></OME>'
     tifffile.imwrite("a.ome.tif", pages, description=xml, metadata=None, ome=False, **GREY)
@@ -89,6 +89,38 @@ def test_a_plane_that_was_never_taken_is_named():
     np.testing.assert_array_equal(omino.read("a.ome.tif", band=1).values, TZCYX[0, :2, 0])
     with pytest.raises(ValueError, match="no page for slice 2 of channel 2"):
         omino.read("a.ome.tif", band=2)
+
+
+def test_missing_planes_are_not_closed_up():
+    def listed(axis):
+        return [f'<TiffData IFD="{page}" First{axis}="{index}"/>' for page, index in enumerate((0, 1, 4))]
+
+    ome(ZYX[:3], listed("Z"), facts='SizeZ="5" SizeC="1" SizeT="1"')
+    with pytest.raises(ValueError, match="no page for slice 3"):
+        omino.read("a.ome.tif")
+    ome(ZYX[:3], listed("T"), facts='SizeZ="1" SizeC="1" SizeT="5"')
+    np.testing.assert_array_equal(omino.read("a.ome.tif", frame=5).values, ZYX[2])
+
+
+def test_a_stack_that_ends_early_draws_a_note():
+    ome(ZYX, ["<TiffData/>"], facts='SizeZ="10" SizeC="1" SizeT="1"')
+    with pytest.warns(omino.FileWarning, match="more planes than the file holds"):
+        raster = omino.read("a.ome.tif")
+    np.testing.assert_array_equal(raster.values, ZYX)
+    with pytest.raises(ValueError, match="this is the input"):
+        omino.write("a.ome.tif", raster)
+
+
+def test_writing_invents_no_depth_and_no_unit():
+    ome(ZYX, ["<TiffData/>"], facts='SizeZ="5" SizeC="1" SizeT="1" PhysicalSizeX="0.5" PhysicalSizeY="0.5"')
+    raster = omino.read("a.ome.tif")
+    for name in ("b.tif", "b.ome.tif"):
+        omino.write(name, raster)
+        np.testing.assert_array_equal(omino.read(name).spacing, (np.nan, 0.5, 0.5))
+    with pytest.warns(omino.FileWarning, match="no unknown depth"):
+        omino.write("b.nii", raster)
+    with pytest.warns(omino.FileWarning, match="no unknown unit"):
+        omino.write("b.nii", omino.Raster(ZYX, spacing=2))
 
 
 @pytest.mark.parametrize("uuid", ['UUID="urn:1"', ""])

@@ -8,6 +8,8 @@ import numpy as np
 import pytest
 import rasterio
 import rasterio.warp
+import tifffile
+from rasterio.control import GroundControlPoint
 
 import omino
 from files import RAMP, RING, UTM, assert_reads_as_gdal, gdal, read, save
@@ -89,6 +91,38 @@ def test_nothing_that_described_the_old_file_stays_beside_the_new():
     assert sorted(os.listdir()) == ["a.prj", "a.tif"]
 
 
+def test_the_files_of_a_neighbour_stay():
+    save("a.tif", RING, tfw="YES")
+    Path("a.shp").touch()
+    Path("a.prj").write_text("a shapefile's")
+    with pytest.warns(omino.FileWarning, match="a.tfw is older"):
+        omino.write("a.tiff", RAMP)
+    with pytest.warns(omino.FileWarning, match="prj file beside it is a shapefile's"):
+        omino.write("a.asc", read("a.tif"))
+    assert os.path.exists("a.tfw") and Path("a.prj").read_text() == "a shapefile's"
+
+
+def with_control_points(name, driver):
+    points = [GroundControlPoint(row, col, col * 30, row * -30) for row, col in [(0, 0), (0, 6), (5, 0)]]
+    return save(name, RING, driver, place={"crs": UTM["crs"], "gcps": points})
+
+
+def with_tag(code, kind, value):
+    tifffile.imwrite("a.tif", RING, metadata=None, extratags=[(code, kind, len(value), value)])
+    return "a.tif"
+
+
+def with_description(text):
+    tifffile.imwrite("a.tif", RING, metadata=None, description=text)
+    return "a.tif"
+
+
+def with_aux(content):
+    save("a.tif", RING)
+    Path("a.tif.aux.xml").write_text(f"<PAMDataset>{content}</PAMDataset>")
+    return "a.tif"
+
+
 @pytest.mark.parametrize(
     ("make", "options", "lost"),
     [
@@ -96,6 +130,13 @@ def test_nothing_that_described_the_old_file_stays_beside_the_new():
         (lambda: save("a.tif", np.stack([RING, RING])), {"band": 1}, "its separate bands"),
         (lambda: save("a.tif", RING, then=lambda file: file.write_mask(SHOWN)), {"nodata": None}, "its mask"),
         (lambda: save("a.txt", RING, "AAIGrid"), {}, "no georeferencing"),
+        (lambda: with_control_points("a.tif", "GTiff"), {}, "its control points"),
+        (lambda: with_control_points("a.png", "PNG"), {}, "its control points"),
+        (lambda: save("a.tif", RING, place={"crs": UTM["crs"]}), {}, "its GeoTIFF tags"),
+        (lambda: with_tag(50844, "d", [1.0] * 92), {}, "its sensor model"),
+        (lambda: with_tag(42112, "s", "<GDALMetadata><Item"), {}, "its damaged metadata"),
+        (lambda: with_description("<OME><Image"), {}, "its damaged description"),
+        (lambda: with_aux("<SRS>the usual one</SRS>"), {}, "its CRS"),
     ],
 )
 def test_a_loss_over_the_input_is_refused_and_elsewhere_is_not(make, options, lost):
@@ -105,6 +146,26 @@ def test_a_loss_over_the_input_is_refused_and_elsewhere_is_not(make, options, lo
         fill_in_place(name, **options)
     assert {path: Path(path).read_bytes() for path in os.listdir()} == before
     omino.write("b.tif", read(name, **options))
+
+
+def test_other_values_over_the_input_may_not_lose_its_scale():
+    raster = read(save("a.tif", RING, then=describe))
+    with pytest.raises(ValueError, match="would not keep its scale"):
+        omino.write("a.tif", omino.Raster(FILLED, like=raster))
+
+
+def test_a_nodata_value_that_goes_from_the_input_draws_a_note():
+    assert fill_in_place(save("a.tif", RING, nodata=9), nodata=9) == []
+    assert fill_in_place("a.tif", nodata=None) == ["a.tif: it no longer declares 9 as nodata"]
+
+
+def test_values_from_a_file_keep_their_own_scale_in_another_place():
+    scaled = read(save("a.tif", RING, then=describe))
+    plain = read(save("b.tif", RING))
+    for values, like, scale in [(scaled, plain, 0.01), (plain, scaled, 1)]:
+        omino.write("c.tif", values, like=like)
+        with gdal("c.tif") as file:
+            assert file.scales == (scale,)
 
 
 def test_each_loss_is_a_warning():

@@ -2,6 +2,8 @@
 
 use omino_io::{Hint, Note};
 
+use crate::format::escaped;
+
 /// A note, with the flag that does otherwise.
 pub fn word_note(note: &Note) -> String {
     word(&note.text, note.hint.as_ref())
@@ -53,7 +55,7 @@ fn word(text: &str, hint: Option<&Hint>) -> String {
 
         Hint::GiveNodata => format!("{text}; give --nodata V"),
         Hint::MaybeNodata(value) => format!("{text}; if it is nodata, pass --nodata={value}"),
-        Hint::ReadWithNodata(value) => format!("{text}; read it with --nodata={}", value.escape_debug()),
+        Hint::ReadWithNodata(value) => format!("{text}; read it with --nodata={}", shell_word(value)),
 
         Hint::MemoryLimit => format!("{text} (see --memory-limit)"),
         Hint::GiveCellSize => format!("{text}; give one, as in --cell-size 30m"),
@@ -61,4 +63,9 @@ fn word(text: &str, hint: Option<&Hint>) -> String {
         Hint::AreasInMetres => format!("{text}; --cell-size gives square metres"),
         _ => text.to_owned(),
     }
+}
+
+/// Text that is one word when pasted into a shell, and shows its control characters.
+fn shell_word(text: &str) -> String {
+    shlex::try_quote(&escaped(text)).expect("NUL is escaped").into_owned()
 }

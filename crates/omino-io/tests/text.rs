@@ -321,6 +321,13 @@ fn a_title_in_a_guessed_code_page_costs_no_cell() {
 }
 
 #[test]
+fn a_footnote_under_words_is_counted() {
+    let text = "oak,ash,oak\nash,oak,ash\noak,oak,ash\nSource: survey\n";
+    let raster = read_bytes(text.as_bytes(), &ReadOptions::default()).unwrap();
+    assert_eq!(raster.notes[0].text, r#"skipped 1 line below the grid, from "Source: survey""#);
+}
+
+#[test]
 fn a_grid_prints_back_in_its_own_form() {
     let forms = [
         "1,5;2\r\n-0,25;4\r\n",

@@ -58,7 +58,7 @@ impl Options {
     }
 }
 
-/// What `omino._files` makes a `Raster` of.
+/// What `omino._raster` makes a `Raster` of.
 #[pyfunction]
 pub fn read(py: Python<'_>, path: PathBuf, options: Options) -> PyResult<Bound<'_, PyDict>> {
     let options = options.build().map_err(from_io)?;
@@ -104,6 +104,7 @@ pub struct Content<'py> {
     nodata: Option<Number>,
     place: Place,
     stored: Option<Stored>,
+    of_values: Option<Stored>,
 }
 
 impl Content<'_> {
@@ -128,6 +129,10 @@ impl Content<'_> {
             // These two formats keep some of that beside them.
             let beside = [Form::Binary("PNG"), Form::Esri].into_iter().find(|form| form.name() == stored.format);
             raster.form = beside.unwrap_or(raster.form);
+        }
+        if let Some(stored) = &self.of_values {
+            raster.metadata = raster.metadata.with_meaning_of(from_json(&stored.metadata)?);
+            raster.is_colour = stored.is_colour;
         }
         // A mask takes no value away from the cells.
         raster.metadata.has_mask_band |= raster.nodata.is_none() && raster.missing.is_some();

@@ -39,7 +39,7 @@ mod _native {
         fill::{fill, why},
         fingerprint::fingerprint,
         label::{label, measure},
-        place::Ground,
+        place::{Ground, metres_in_unit},
         shapes::{count_shapes, shapes},
         split::{Quadtree, split},
     };

@@ -1,7 +1,7 @@
 //! Where a grid lies, and the lengths and areas of its cells.
 
 use numpy::PyReadonlyArray2;
-use omino_io::{Calibration, Crs, Georef, LengthUnit, Side, Size};
+use omino_io::{Calibration, Crs, Georef, LengthUnit, MapUnit, Side, Size};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -49,6 +49,15 @@ impl Place {
         let unknown = |name| PyValueError::new_err(format!("unit must be a length from km down to pm, got {name:?}"));
         let unit = self.unit.as_ref().map(|name| LengthUnit::named(name).ok_or_else(|| unknown(name))).transpose()?;
         Ok(Some(Calibration { depth, height, width, unit }))
+    }
+}
+
+/// `None` unless the CRS is understood, and its coordinates are lengths.
+#[pyfunction]
+pub fn metres_in_unit(crs: &str) -> Option<f64> {
+    match Crs::parse(crs).ok()?.unit()? {
+        MapUnit::Metres(metres) => Some(metres),
+        MapUnit::Degrees(_) => None,
     }
 }
 

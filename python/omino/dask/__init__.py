@@ -12,7 +12,8 @@ from typing import Any
 from omino._fill import fill_options
 from omino._input import Axes, CellValue, Input
 from omino._label import label_options, needs_areas
-from omino._source import Source, unwrap
+from omino._raster import masked_again
+from omino._source import Source, unwrap, unwrap_to_fill
 
 try:
     from dask.array import Array
@@ -87,11 +88,15 @@ def fill(
     >>> omino.dask.fill(grid).compute()[1]
     array([1, 1, 1, 0])
     """
-    grid, source = _chunked(grid)
+    cells, source, is_unmasked = unwrap_to_fill(grid, background, threads, memory_limit)
+    grid = as_dask_array(cells)
     probe = probe_of(grid, source, nodata, connectivity, threads, memory_limit)
     options = fill_options(probe, background, value, max_size, per_slice, wrap)
     job = Job("fill", grid.shape, options, probe)
-    return probe.add_band(Graph(grid, job, Job.number).painted(Job.fill, None))
+    filled = Graph(grid, job, Job.number).painted(Job.fill, None)
+    if is_unmasked and source is not None:
+        filled = filled.map_blocks(masked_again, source.nodata)
+    return probe.add_band(filled)
 
 
 def measure(

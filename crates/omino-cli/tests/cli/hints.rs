@@ -80,6 +80,7 @@ fn a_written_file_says_which_flags_read_it_back() {
     let path = folder.path().join("a.txt").display().to_string();
     omino(&format!("show - --nodata 2 -o {path}"), "1 2 3\n")
         .says(&["a.txt: the format cannot declare nodata; read it with --nodata=2"]);
+    omino(&format!("show - --nodata $(x) -o {path}"), r#"[["a", "$(x)"]]"#).says(&["read it with --nodata='$(x)'"]);
     omino(&format!("show - -o {path}"), r#"[["west", "east"], ["a", "b"], ["b", "a"]]"#)
         .says(&["read it with --header no and --delimiter"]);
 }

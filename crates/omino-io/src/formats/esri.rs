@@ -200,12 +200,15 @@ pub fn print(raster: &Raster) -> String {
 /// Puts the reference system in a `.prj` file beside the grid, if its well-known text is at hand.
 fn write_prj(crs: Option<&Crs>, target: &mut Target<'_>) -> Result<()> {
     let sidecar = target.sidecar("prj");
-    if let Some(wkt) = crs.and_then(Crs::to_wkt) {
+    let exists = sidecar.path.exists();
+    let is_of_shapefile = exists && target.sidecar("shp").path.exists();
+    if let Some(wkt) = crs.and_then(Crs::to_wkt).filter(|_| !is_of_shapefile) {
         return write_atomically(sidecar, |out| out.write_all(wkt.as_bytes()));
     }
-    // It may belong to a shapefile of the same name.
-    if sidecar.path.exists() {
-        target.notes.push("the .prj file beside it is older, and may name another CRS".into());
+    // The input's CRS came from this very file.
+    if exists && !(target.is_input && crs.is_some()) {
+        let whose = if is_of_shapefile { "a shapefile's" } else { "older" };
+        target.notes.push(format!("the .prj file beside it is {whose}, and may name another CRS").into());
     }
     Ok(())
 }

@@ -57,6 +57,7 @@ fn read_source(source: Source<'_>, file: Option<&Path>, options: &ReadOptions) -
             channels::picked(part, given, 1)?;
         }
     }
+    let declared = raster.nodata;
     match &options.nodata {
         Nodata::FromFile => declared::settle(&mut raster),
         Nodata::None => {
@@ -67,6 +68,10 @@ fn read_source(source: Source<'_>, file: Option<&Path>, options: &ReadOptions) -
             }
         }
         Nodata::Word(word) => raster.nodata = raster.value_of(word)?,
+    }
+    if !matches!(options.nodata, Nodata::FromFile) {
+        let overruled = declared.filter(|&value| !value.is_nan() && raster.nodata != Some(value));
+        raster.metadata.overruled_nodata = overruled.map(|value| value.to_string());
     }
     scale(&mut raster, format, options)?;
     Ok(raster)

@@ -19,18 +19,39 @@ pub struct Metadata {
     pub(crate) annotations: Annotations,
     /// What the file holds besides the grid and all this, as in "its other bands".
     pub(crate) left_out: Option<String>,
+    /// The nodata value that the file declares, if the options have set it aside.
+    pub(crate) overruled_nodata: Option<String>,
 }
 
 impl Metadata {
     /// The part that also holds for other values in the same cells, such as labels.
     #[must_use]
     pub fn of_place(&self) -> Self {
-        Self {
+        let mut of_place = Self {
             stacking: self.stacking,
             orientation: self.orientation,
             left_out: self.left_out.clone(),
             ..Self::default()
+        };
+        if self.scaling.is_some() {
+            of_place.leave_out("its scale or offset");
         }
+        if self.palette.is_some() {
+            of_place.leave_out("its palette");
+        }
+        if self.annotations != Annotations::default() {
+            of_place.leave_out("what it says of its values");
+        }
+        of_place
+    }
+
+    /// For values in this place that come from another file, whose metadata is `own`.
+    #[must_use]
+    pub fn with_meaning_of(&self, own: Self) -> Self {
+        let Self { scaling, has_mask_band, palette, annotations, .. } = own;
+        let is_alike = (scaling, &palette, &annotations) == (self.scaling, &self.palette, &self.annotations);
+        let place = if is_alike { self.clone() } else { self.of_place() };
+        Self { scaling, has_mask_band, palette, annotations, ..place }
     }
 
     pub(crate) fn leave_out(&mut self, what: &str) {

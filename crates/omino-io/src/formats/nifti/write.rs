@@ -17,6 +17,14 @@ const ALIGNMENT: usize = 16;
 const LEVEL: u32 = 3;
 
 pub fn write(raster: &Raster, target: &mut Target<'_>) -> Result<()> {
+    if let Some(calibration) = raster.calibration {
+        if calibration.depth.is_none() && raster.shape().len() == 3 {
+            target.lose("the format keeps no unknown depth, so slices will seem one unit apart (.tif does)")?;
+        }
+        if calibration.unit.is_none() {
+            target.lose("the format keeps no unknown unit, so lengths will seem to be in millimetres (.tif does)")?;
+        }
+    }
     // One note, on how to read the file back, says all that those of `filled` would.
     let (cells, nodata) = nodata::filled(raster, &mut Vec::new())?;
     nodata::note_undeclared(raster, nodata, &mut target.notes);

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 pub const PAM: &str = "aux.xml";
 pub const MASK: &str = "msk";
 /// The extension of a world file that any image of the same stem may own.
-pub const SHARED_WORLD: &str = "wld";
+const SHARED_WORLD: &str = "wld";
+const TIFF_EXTENSIONS: [&str; 2] = ["tif", "tiff"];
 
 /// `a.tif.msk`, for `a.tif`.
 pub fn appended(image: &Path, ending: &str) -> PathBuf {
@@ -36,4 +37,12 @@ pub fn world_extensions(image: &Path) -> Vec<String> {
     }
     extensions.push(SHARED_WORLD.into());
     extensions
+}
+
+/// Whether another image would read the world file with this extension too, as `a.tif` does that of `a.tiff`.
+pub fn is_shared_world(image: &Path, extension: &str) -> bool {
+    let own = image.extension().unwrap_or_default();
+    let reads_it = |other: PathBuf| world_extensions(&other).iter().any(|known| known == extension);
+    let mut others = TIFF_EXTENSIONS.into_iter().filter(|other| !own.eq_ignore_ascii_case(other));
+    extension == SHARED_WORLD || others.any(|other| find_replaced(image, other).is_some_and(reads_it))
 }

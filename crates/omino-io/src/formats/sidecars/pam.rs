@@ -19,6 +19,7 @@ const ROLES: [(&str, &str); 2] = [("Description", "description"), ("UnitType", "
 pub struct Pam {
     pub transform: Option<[f64; 6]>,
     pub crs: Option<String>,
+    pub has_control_points: bool,
     pub items: Vec<Item>,
     pub bands: Vec<Band>,
 }
@@ -43,6 +44,7 @@ pub fn parse(text: &str) -> Result<Pam, String> {
     Ok(Pam {
         transform: text_of(root, "GeoTransform").map(transform).transpose()?,
         crs: text_of(root, "SRS").or_else(from_esri).filter(|crs| !crs.is_empty()).map(str::to_owned),
+        has_control_points: children(root, "GCPList").next().is_some(),
         items: items(root, false),
         bands: children(root, "PAMRasterBand").map(|element| band(element, text)).collect::<Result<_, _>>()?,
     })

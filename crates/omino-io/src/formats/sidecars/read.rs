@@ -91,10 +91,17 @@ impl Sidecars {
             }
             read_prj(&self.image, raster);
         }
-        if let (Some(georef), Some(text)) = (&mut raster.georef, &self.pam.crs) {
-            match Crs::parse(text) {
-                Ok(crs) => georef.crs = Some(crs),
-                Err(error) => raster.notes.push(format!("ignored the CRS in the .aux.xml file: {error}").into()),
+        if self.pam.has_control_points {
+            raster.notes.push("the .aux.xml file has control points, which omino does not use or keep".into());
+            raster.metadata.leave_out("its control points");
+        }
+        match (&mut raster.georef, self.pam.crs.as_deref().map(Crs::parse)) {
+            (_, None) => {}
+            (Some(georef), Some(Ok(crs))) => georef.crs = Some(crs),
+            (None, Some(Ok(_))) => raster.metadata.leave_out("its CRS"),
+            (_, Some(Err(error))) => {
+                raster.notes.push(format!("ignored the CRS in the .aux.xml file: {error}").into());
+                raster.metadata.leave_out("its CRS");
             }
         }
     }

@@ -60,7 +60,7 @@ fn refresh_world_files(raster: &Raster, beside: Beside, target: &mut Target<'_>)
         let Some(old) = find_replaced(&image, extension) else { continue };
         if transform.is_some() && world::parse(&text_of(&old)?) == transform {
             is_placed = true;
-        } else if extension != names::SHARED_WORLD {
+        } else if !names::is_shared_world(&image, extension) {
             remove(&old, target)?;
         } else if transform.is_none() {
             let name = printable_name(&old);

@@ -89,7 +89,7 @@ impl<'a> Table<'a> {
         let kept = self.rows.len() - count.max(captions);
         if let Some(first) = self.rows.get(kept) {
             let advice = if self.is_blank(first) { "; write NA in a row of nodata to keep it" } else { "" };
-            let lines = counted(count, "line");
+            let lines = counted(self.rows.len() - kept, "line");
             self.notes.push(format!("skipped {lines} below the grid, from {}{advice}", quoted(first)).into());
         }
         self.rows.truncate(kept);

@@ -45,6 +45,7 @@ pub mod tag {
     pub const GDAL_METADATA: u16 = 42112;
     pub const NODATA: u16 = 42113;
     pub const LERC: u16 = 50674;
+    pub const RPC: u16 = 50844;
 }
 
 /// The bits of the subfile type.

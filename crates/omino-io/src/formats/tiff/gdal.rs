@@ -20,17 +20,17 @@ pub fn nodata(directory: Directory<'_>) -> Result<Option<Value>> {
     value.map(Some).ok_or_else(|| damaged(format!("its nodata value {} is not a number", quoted(word))))
 }
 
-/// Those of the whole file, and of the band with this index.
-pub fn items(directory: Directory<'_>, band: usize, notes: &mut Vec<Note>) -> Result<Vec<Item>> {
+/// Those of the whole file, and of the band with this index. `None` if they are damaged.
+pub fn items(directory: Directory<'_>, band: usize, notes: &mut Vec<Note>) -> Result<Option<Vec<Item>>> {
     let text = directory.text(tag::GDAL_METADATA)?;
     if text.trim().is_empty() {
-        return Ok(Vec::new());
+        return Ok(Some(Vec::new()));
     }
     let document = match xml::parse(text.trim()) {
         Ok(document) => document,
         Err(cause) => {
             notes.push(format!("ignored GDAL's metadata, and any scale in it, since it is damaged: {cause}").into());
-            return Ok(Vec::new());
+            return Ok(None);
         }
     };
     let mut items = Vec::new();
@@ -46,7 +46,7 @@ pub fn items(directory: Directory<'_>, band: usize, notes: &mut Vec<Note>) -> Re
             });
         }
     }
-    Ok(items)
+    Ok(Some(items))
 }
 
 pub fn scaling(items: &[Item]) -> Option<Scaling> {

@@ -26,6 +26,8 @@ pub fn read(source: Source<'_>, sidecars: &Sidecars, options: &ReadOptions) -> R
     let georef = geo::read(selection.holder_of(&[tag::PIXEL_SCALE, tag::TIEPOINTS, tag::TRANSFORMATION]), &mut notes)?;
     let nodata = gdal::nodata(selection.holder_of(&[tag::NODATA]))?;
     let items = gdal::items(selection.holder_of(&[tag::GDAL_METADATA]), bands.start, &mut notes)?;
+    let has_damaged_items = items.is_none();
+    let items = items.unwrap_or_default();
     let palette = palette::read(selection.directory)?;
     let is_on_map = georef.is_some() || sidecars.place_image();
 
@@ -57,6 +59,9 @@ pub fn read(source: Source<'_>, sidecars: &Sidecars, options: &ReadOptions) -> R
     raster.notes.extend(notes);
     if !is_on_map {
         describe_axes(&mut raster, &selection);
+    }
+    if has_damaged_items {
+        raster.metadata.leave_out("its damaged metadata");
     }
     note_unapplied(&mut raster, &selection)?;
     Ok(raster)
@@ -121,8 +126,18 @@ fn note_unapplied(raster: &mut Raster, selection: &Selection<'_>) -> Result<()> 
     if let Some(what) = selection.left_out() {
         raster.metadata.leave_out(what);
     }
-    if raster.georef.is_none() && !directory.bytes(tag::TIEPOINTS)?.is_empty() {
+    let has = |tag| directory.bytes(tag).map(|bytes| !bytes.is_empty());
+    if raster.georef.is_none() && has(tag::TIEPOINTS)? {
         raster.metadata.leave_out("its control points");
+    }
+    if raster.georef.is_none() && (has(tag::GEO_KEYS)? || has(tag::TRANSFORMATION)?) {
+        raster.metadata.leave_out("its GeoTIFF tags");
+    }
+    if has(tag::RPC)? {
+        raster.metadata.leave_out("its sensor model (RPCs)");
+        if raster.georef.is_none() {
+            raster.notes.push("the file is placed by a sensor model (RPCs), which omino does not use or keep".into());
+        }
     }
     if raster.metadata.palette == Some(Palette::WhiteIsZero) {
         raster.notes.push("the file shows 0 as white; the values are as stored".into());

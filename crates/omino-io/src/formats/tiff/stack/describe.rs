@@ -12,7 +12,9 @@ pub fn series(pages: &[Directory<'_>], name: Option<&str>, notes: &mut Vec<Note>
     let sides = resolution::sides(first)?;
 
     // Micro-Manager describes its files twice, and OME says more.
-    let mut series = ome::series(&description, pages.len(), first.number(tag::SAMPLES, 1)?, name, notes);
+    let of_ome = ome::series(&description, pages.len(), first.number(tag::SAMPLES, 1)?, name, notes);
+    let is_damaged = of_ome.is_none();
+    let mut series = of_ome.unwrap_or_default();
     if series.is_empty() {
         series.extend(imagej::stack(&description, sides, pages.len()));
     }
@@ -31,6 +33,9 @@ pub fn series(pages: &[Directory<'_>], name: Option<&str>, notes: &mut Vec<Note>
     let in_tags = resolution::calibration(first, sides)?;
     for stack in &mut series {
         stack.calibration = stack.calibration.or(in_tags);
+        if is_damaged {
+            stack.left_out = Some("its damaged description");
+        }
     }
     Ok(series)
 }

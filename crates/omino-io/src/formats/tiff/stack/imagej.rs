@@ -54,7 +54,8 @@ pub fn stack(description: &str, sides: Sides, pages: usize) -> Option<Stack> {
 
 fn calibration(keys: &Keys<'_>, sides: Sides) -> Option<Calibration> {
     let unit = keys.unit("unit");
-    let spacing = keys.number("spacing").map(f64::abs).and_then(positive);
+    // ImageJ leaves out a spacing of 1.
+    let spacing = positive(keys.number("spacing").map_or(1.0, f64::abs));
     let [height, width] = sides.unwrap_or([1.0; 2]);
     if unit.is_none() && spacing.is_none_or(|spacing| spacing == 1.0) && [height, width] == [1.0; 2] {
         return None;
@@ -63,9 +64,8 @@ fn calibration(keys: &Keys<'_>, sides: Sides) -> Option<Calibration> {
         (Some(own), Some(unit)) => positive(length * own.metres / unit.metres),
         _ => Some(length),
     };
-    // ImageJ leaves out a spacing of 1.
     Some(Calibration {
-        depth: in_unit(spacing.unwrap_or(1.0), "zunit"),
+        depth: spacing.and_then(|spacing| in_unit(spacing, "zunit")),
         height: in_unit(height, "yunit")?,
         width,
         unit,
@@ -102,7 +102,9 @@ pub fn describe(raster: &Raster) -> String {
     }
     if let Some(Calibration { depth, unit, .. }) = raster.calibration {
         lines.extend(unit.map(|unit| format!("unit={}", unit.symbol)));
-        lines.extend(depth.map(|depth| format!("spacing={depth}")));
+        let has_slices = raster.shape().len() == 3 && matches!(raster.metadata.stacking, None | Some(Stacking::Slices));
+        // With no spacing the slices would be one unit apart, so 0 says that it is unknown.
+        lines.extend(depth.or(has_slices.then_some(0.0)).map(|depth| format!("spacing={depth}")));
     }
     if let Some(Scaling { scale, offset }) = raster.metadata.scaling {
         lines.push(format!("cf={STRAIGHT_LINE}\nc0={offset}\nc1={scale}\nvunit=Gray Value"));

@@ -12,6 +12,7 @@ use crate::raster::metadata::Stacking;
 use crate::{Calibration, Cells, LengthUnit, Note, Raster};
 
 const NAMESPACE: &str = "http://www.openmicroscopy.org/Schemas/OME/2016-06";
+const UNTAKEN: &str = "the planes that it states but does not hold";
 
 /// The file that is being read, which may be one of several that share the XML.
 struct OwnFile<'a> {
@@ -35,28 +36,30 @@ impl OwnFile<'_> {
     }
 }
 
-/// The images that have pages in this file. None if the description is not OME's, or is not of these pages.
+/// The images that have pages in this file, or `None` if the description is damaged.
+///
+/// There are no images if it is not OME's, or is not of these pages.
 pub fn series(
     description: &str,
     pages: usize,
     samples: usize,
     name: Option<&str>,
     notes: &mut Vec<Note>,
-) -> Vec<Stack> {
+) -> Option<Vec<Stack>> {
     if !description.contains("<OME") && !description.contains(":OME ") {
-        return Vec::new();
+        return Some(Vec::new());
     }
     let document = match xml::parse(description.trim()) {
         Ok(document) => document,
         Err(cause) => {
             notes.push(format!("ignored the OME description, which is damaged: {cause}").into());
-            return Vec::new();
+            return None;
         }
     };
     let root = document.root_element();
     let named = root.descendants().filter(|node| node.tag_name().name() == "UUID");
     let files: BTreeSet<_> = named.map(|uuid| (uuid.text(), uuid.attribute("FileName"))).collect();
-    let file = OwnFile { uuid: root.attribute("UUID"), name, is_alone: files.len() == 1, pages, samples };
+    let file = OwnFile { uuid: root.attribute("UUID"), name, is_alone: files.len() <= 1, pages, samples };
 
     let mut series = Vec::new();
     let mut next_page = 0;
@@ -69,7 +72,7 @@ pub fn series(
         if pages > 1 {
             notes.push(format!("the OME description is not of these {pages} pages, so they are read as slices").into());
         }
-        return Vec::new();
+        return Some(Vec::new());
     }
     if described < pages {
         notes.push(format!("the OME description covers {described} of the {pages} pages; ignored the others").into());
@@ -82,8 +85,10 @@ pub fn series(
         for stack in &mut series {
             stack.left_out = Some("its links to the other files");
         }
+    } else if series.iter().any(|stack| stack.left_out == Some(UNTAKEN)) {
+        notes.push("the OME description states more planes than the file holds; read those that it does".into());
     }
-    series
+    Some(series)
 }
 
 /// `next_page` is where an image starts that has no `TiffData`.
@@ -114,7 +119,10 @@ fn stack(pixels: Node<'_, '_>, file: &OwnFile<'_>, next_page: &mut usize) -> Opt
         }
     }
     *next_page = listed.values().max()? + 1;
-    let mut stack = held_part(&whole, &listed);
+    let mut stack = held_part(&whole, &listed, file.is_alone);
+    if stack.len() < whole.len() {
+        stack.left_out = Some(UNTAKEN);
+    }
     stack.calibration = calibration(pixels);
     let time_unit = seconds_in(pixels.attribute("TimeIncrementUnit").unwrap_or("s"));
     stack.seconds =
@@ -138,15 +146,22 @@ fn axes(pixels: Node<'_, '_>, samples: usize) -> Option<Vec<(Axis, usize)>> {
 }
 
 /// The stack of those channels, slices and time points that have a page in `listed`.
-fn held_part(whole: &Stack, listed: &HashMap<usize, usize>) -> Stack {
+///
+/// One file of a set is a stack of its own. In a file that `is_alone`, a gap stays one, since objects would join across it.
+fn held_part(whole: &Stack, listed: &HashMap<usize, usize>, is_alone: bool) -> Stack {
     let held = [0, 1, 2].map(|axis| {
         let indices: BTreeSet<usize> = listed.keys().map(|&plane| whole.place(plane)[axis]).collect();
         Vec::from_iter(indices)
     });
-    let mut part = Stack::along(whole.axes.iter().map(|&(axis, _)| (axis, held[axis as usize].len())).collect());
+    let number = |axis: usize, index: usize| match &held[axis][..] {
+        [_, _, ..] if is_alone => index,
+        indices => indices.partition_point(|&other| other < index),
+    };
+    let count = |axis: usize| held[axis].last().map_or(0, |&last| number(axis, last) + 1);
+    let mut part = Stack::along(whole.axes.iter().map(|&(axis, _)| (axis, count(axis as usize))).collect());
     let renumbered = |(&plane, &page): (&usize, &usize)| {
         let place = whole.place(plane);
-        (part.plane([0, 1, 2].map(|axis| held[axis].partition_point(|&index| index < place[axis]))), page)
+        (part.plane([0, 1, 2].map(|axis| number(axis, place[axis]))), page)
     };
     part.pages = Pages::Listed(listed.iter().map(renumbered).collect());
     part
