@@ -124,6 +124,8 @@ class Input:
             self.mask = np.asarray(grid.mask)
             if self.mask.view(np.uint8).max(initial=0) > 1:
                 self.mask = self.mask.view(np.uint8) != 0
+        if hasattr(grid, "read"):
+            raise TypeError(f"a grid cannot be an open file, got {type(grid).__name__}; pass its path")
         try:
             return np.asarray(grid)
         except ValueError as error:

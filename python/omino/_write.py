@@ -58,7 +58,11 @@ def write(
 
     if nodata is ...:
         inherited = own if own is not None and own.nodata is not None else model if is_same_kind else None
+        if grid.mask is None and isinstance(cells, np.ma.MaskedArray):
+            grid.mask = np.ma.getmaskarray(cells)
         nodata = _usable_nodata(grid, None if inherited is None else inherited.nodata)
+        if nodata is not None and grid.mask is None and inherited is not own:
+            _warn_if_hidden(grid, nodata, like_cells)
     elif nodata is not None and not holds(grid.dtype, nodata):
         raise ValueError(f"nodata must fit the grid's dtype {grid.dtype}, got {nodata!r}")
     mask = grid.mask if grid.mask is not None and grid.mask.any() else None
@@ -97,3 +101,13 @@ def _usable_nodata(grid: Input, nodata: Nodata) -> Nodata:
     if grid.mask is not None and (grid.cells == grid.value("nodata", nodata)).any(where=~grid.mask):
         return None
     return nodata
+
+
+def _warn_if_hidden(grid: Input, nodata: int | float | str, like_cells: Any) -> None:
+    """A plain array may mean something else by the value, as a mask does by 0."""
+    if not isinstance(like_cells, np.ndarray):
+        return
+    was_valid = np.ma.filled(like_cells != nodata, False)
+    hidden = np.count_nonzero((grid.cells == grid.value("nodata", nodata)) & was_valid)
+    if hidden:
+        warn(f"{hidden} more cells than in like have its nodata, {nodata!r}; nodata=None keeps them", FileWarning)

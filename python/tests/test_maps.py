@@ -14,7 +14,7 @@ from rasterio import Affine
 
 import omino
 import omino.xarray
-from files import RAMP, RING, UTM, assert_reads_as_gdal, read, save
+from files import RAMP, RING, UTM, assert_reads_as_gdal, gdal, read, save
 
 pytestmark = pytest.mark.usefixtures("own_folder")
 # The nodata would be the best land, and the ring has a hole of 0 and a void.
@@ -202,6 +202,11 @@ def test_a_background_that_is_nodata_opens_no_other_nodata(fill):
 def test_coordinates_in_kilometres_are_not_taken_as_metres(crs):
     coords = {"y": ("y", [5002, 5001, 5000], {"units": "km"}), "x": ("x", [500, 501, 502, 503], {"units": "km"})}
     assert omino.best(xarray.DataArray(RAMP, coords, attrs={"crs": crs}), 1).area == pytest.approx(1e6)
+
+
+def test_an_open_file_is_refused_by_name():
+    with gdal(save("a.tif", RING)) as file, pytest.raises(TypeError, match="DatasetReader; pass its path"):
+        omino.label(file)
 
 
 def test_a_real_map_gives_the_same_site_in_every_form(real_grids):

@@ -4,11 +4,13 @@ import os
 import warnings
 from pathlib import Path
 
+import nibabel
 import numpy as np
 import pytest
 import rasterio
 import rasterio.warp
 import tifffile
+from PIL import Image
 from rasterio.control import GroundControlPoint
 
 import omino
@@ -156,7 +158,7 @@ def test_other_values_over_the_input_may_not_lose_its_scale():
 
 def test_a_nodata_value_that_goes_from_the_input_draws_a_note():
     assert fill_in_place(save("a.tif", RING, nodata=9), nodata=9) == []
-    assert fill_in_place("a.tif", nodata=None) == ["a.tif: it no longer declares 9 as nodata"]
+    assert fill_in_place("a.tif", nodata=None) == ["a.tif: it no longer has 9 as its nodata value"]
 
 
 def test_values_from_a_file_keep_their_own_scale_in_another_place():
@@ -166,6 +168,58 @@ def test_values_from_a_file_keep_their_own_scale_in_another_place():
         omino.write("c.tif", values, like=like)
         with gdal("c.tif") as file:
             assert file.scales == (scale,)
+
+
+def test_zeros_do_not_become_nodata_unseen():
+    like = read(save("a.tif", RING + 1, nodata=0))
+    omino.write("b.tif", (like.values > 1).astype("u1"), like=like)
+    assert_reads_as_gdal("b.tif", hidden=0)
+    with pytest.warns(omino.FileWarning, match="22 more cells than in like have its nodata, 0"):
+        omino.write("b.tif", RING, like=like)
+
+
+def test_the_labels_of_a_table_are_not_written_over():
+    Path("a.csv").write_text("site,a,b\nnorth,1,2\nsouth,5,3\n")
+    with pytest.raises(ValueError, match="would not keep its titles, header or row labels"):
+        fill_in_place("a.csv")
+
+
+def test_a_grid_with_no_crs_does_not_inherit_that_of_the_old_file():
+    omino.write("b.asc", read(save("a.tif", RING)))
+    with pytest.warns(omino.FileWarning, match="removed b.prj"):
+        omino.write("b.asc", RING)
+    assert read("b.asc").crs is None
+
+
+def with_intent(name):
+    image = nibabel.Nifti1Image(RING, np.eye(4))
+    image.header.set_intent("label")
+    nibabel.save(image, name)
+
+
+@pytest.mark.parametrize(
+    ("name", "make", "extra"),
+    [
+        ("a.tif", lambda name: save(name, RING, then=lambda file: file.build_overviews([2])), "its overviews"),
+        ("a.tif", lambda name: tifffile.imwrite(name, RING, imagej=True, metadata={"Info": "x"}), "ImageJ's labels"),
+        ("a.ome.tif", lambda name: tifffile.imwrite(name, RING, metadata={"Name": "DAPI"}), "the names and remarks"),
+        ("a.png", lambda name: Image.fromarray(RING).save(name, dpi=(300, 300)), "its resolution"),
+        ("a.nii", with_intent, "its intent"),
+    ],
+)
+def test_extras_that_go_from_the_input_draw_a_note(name, make, extra):
+    make(name)
+    (note,) = fill_in_place(name)
+    assert f"it no longer has {extra}" in note
+    assert fill_in_place(name) == []
+
+
+def test_imagej_keeps_its_origin_and_the_scale_of_its_values():
+    facts = {"cf": 0, "c0": -1000, "c1": 2, "vunit": "HU", "xorigin": 5}
+    tifffile.imwrite("a.tif", RING, imagej=True, metadata=facts)
+    assert fill_in_place("a.tif") == []
+    with tifffile.TiffFile("a.tif") as file:
+        assert facts.items() <= file.imagej_metadata.items()
 
 
 def test_each_loss_is_a_warning():

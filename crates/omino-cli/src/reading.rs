@@ -48,7 +48,7 @@ pub struct Reading {
     #[arg(long)]
     sheet: Option<String>,
 
-    /// The side of a cell, such as 30m, or one for each axis, such as 2um,0.5um,0.5um [default: from the file]
+    /// The side of a cell, such as 30m, or one for each axis, such as 2um,0.5um,0.5um; not written to files [default: from the file]
     #[arg(long, value_name = "LENGTH")]
     cell_size: Option<Spacing>,
 

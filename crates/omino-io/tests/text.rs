@@ -321,6 +321,41 @@ fn a_title_in_a_guessed_code_page_costs_no_cell() {
 }
 
 #[test]
+fn one_edge_that_may_be_labels_draws_a_note() {
+    let cases = [
+        ("2019,2020,2021,2022\n76,57,46,25\n4,7,2,16\n", Some("as a row")),
+        ("0,76,57\n1,4,7\n2,58,82\n3,9,1\n", Some("delete it if it is an index")),
+        ("site,a,b\nnorth,1,2\nsouth,5,3\nAll,6,5\n", Some("remove it if it holds sums")),
+        ("1,2,3,4\n5,6,7,8\n9,10,11,12\n", None),
+        ("2,3,4,5\n9,1,7,8\n", None),
+    ];
+    for (text, ending) in cases {
+        let notes = read_bytes(text.as_bytes(), &ReadOptions::default()).unwrap().notes;
+        match ending {
+            Some(ending) => assert!(notes.iter().any(|note| note.text.ends_with(ending)), "{text:?}: {notes:?}"),
+            None => assert!(notes.is_empty(), "{text:?}: {notes:?}"),
+        }
+    }
+}
+
+#[test]
+fn a_text_that_is_written_over_itself_keeps_its_form() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.csv");
+    let text = "y;500;510;520\r\n100;1,5;2;1\r\n110;0;4;3\r\n120;7;1;2\r\n";
+    std::fs::write(&path, format!("{text}Source: survey\r\n")).unwrap();
+    let notes = omino_io::write(&path, &omino_io::read(&path, &ReadOptions::default()).unwrap()).unwrap();
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), text);
+    assert!(notes[0].text.ends_with("it no longer has the lines below the grid"), "{notes:?}");
+
+    let path = folder.path().join("a.json");
+    let text = "{\"grid\": [[1, 2], [3, 4]]}\n";
+    std::fs::write(&path, text).unwrap();
+    omino_io::write(&path, &omino_io::read(&path, &ReadOptions::default()).unwrap()).unwrap();
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), text);
+}
+
+#[test]
 fn a_footnote_under_words_is_counted() {
     let text = "oak,ash,oak\nash,oak,ash\noak,oak,ash\nSource: survey\n";
     let raster = read_bytes(text.as_bytes(), &ReadOptions::default()).unwrap();

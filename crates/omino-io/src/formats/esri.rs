@@ -4,6 +4,7 @@ use ndarray::ArrayD;
 use omino::{Cell, Value};
 
 use super::common::{Target, declared, nodata};
+use super::sidecars;
 use super::text::words::is_missing;
 use super::text::{self, Notation, Rows, cells, fields, lines};
 use crate::error::quoted;
@@ -179,8 +180,9 @@ pub fn write(raster: &Raster, target: &mut Target<'_>) -> Result<()> {
     if let Some(crs) = crs.as_ref().filter(|crs| crs.to_wkt().is_none()) {
         target.lose(format!("the format does not keep the CRS, {crs} (.tif does)"))?;
     }
+    let replaces_grid = target.output.path.exists();
     target.save_text(&print(&Raster { nodata, georef, ..Raster::new(cells.into_owned()) }))?;
-    write_prj(crs.as_ref(), target)
+    write_prj(crs.as_ref(), replaces_grid, target)
 }
 
 pub fn print(raster: &Raster) -> String {
@@ -198,12 +200,16 @@ pub fn print(raster: &Raster) -> String {
 }
 
 /// Puts the reference system in a `.prj` file beside the grid, if its well-known text is at hand.
-fn write_prj(crs: Option<&Crs>, target: &mut Target<'_>) -> Result<()> {
+fn write_prj(crs: Option<&Crs>, replaces_grid: bool, target: &mut Target<'_>) -> Result<()> {
     let sidecar = target.sidecar("prj");
     let exists = sidecar.path.exists();
     let is_of_shapefile = exists && target.sidecar("shp").path.exists();
     if let Some(wkt) = crs.and_then(Crs::to_wkt).filter(|_| !is_of_shapefile) {
         return write_atomically(sidecar, |out| out.write_all(wkt.as_bytes()));
+    }
+    if exists && replaces_grid && !target.is_input && sidecars::is_sole_owner(&target.output.path, &sidecar.path) {
+        let stale = sidecar.path;
+        return sidecars::remove(&stale, target);
     }
     // The input's CRS came from this very file.
     if exists && !(target.is_input && crs.is_some()) {

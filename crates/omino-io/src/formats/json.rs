@@ -79,6 +79,7 @@ pub fn read(text: &[u8], _: &ReadOptions) -> Result<Raster> {
         return Err(Error::within(text, extra, format!("{} follows the last list", quoted(extra))));
     }
     let mut raster = cells::read(text, &shape, words(text))?;
+    raster.metadata.has_captions = lead.iter().any(u8::is_ascii_alphanumeric);
     raster.form = Form::Nested(form(text, lead, tail));
     Ok(raster)
 }
@@ -157,7 +158,14 @@ fn form(text: &[u8], lead: &[u8], tail: &[u8]) -> NestedForm {
 
 pub fn write(raster: &Raster, target: &mut Target<'_>) -> Result<()> {
     nodata::note_undeclared(raster, raster.nodata, &mut target.notes);
-    let form = NestedForm::compact_json();
+    let mut form = NestedForm::compact_json();
+    if target.is_input {
+        match &raster.form {
+            Form::Nested(own) => form = own.clone(),
+            _ if raster.metadata.has_captions => target.lose("the result would not keep the text around the grid")?,
+            _ => {}
+        }
+    }
     if !raster.cells.is_float() || raster.cells.values().all(|value| value.to_f64().is_finite()) {
         return target.save_text(&print(raster, &form));
     }

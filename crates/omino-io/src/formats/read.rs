@@ -69,9 +69,10 @@ fn read_source(source: Source<'_>, file: Option<&Path>, options: &ReadOptions) -
         }
         Nodata::Word(word) => raster.nodata = raster.value_of(word)?,
     }
-    if !matches!(options.nodata, Nodata::FromFile) {
-        let overruled = declared.filter(|&value| !value.is_nan() && raster.nodata != Some(value));
-        raster.metadata.overruled_nodata = overruled.map(|value| value.to_string());
+    if !matches!(options.nodata, Nodata::FromFile)
+        && let Some(value) = declared.filter(|&value| !value.is_nan() && raster.nodata != Some(value))
+    {
+        raster.metadata.pass_over(format!("{value} as its nodata value"));
     }
     scale(&mut raster, format, options)?;
     Ok(raster)

@@ -40,8 +40,8 @@ fn write_to(raster: &Raster, format: &Format, writer: &Writer, target: &mut Targ
     if let Some(what) = raster.metadata.left_out.as_ref().filter(|_| target.is_input) {
         target.lose(format!("the result would not keep {what}"))?;
     }
-    if let Some(value) = raster.metadata.overruled_nodata.as_ref().filter(|_| target.is_input) {
-        target.notes.push(format!("it no longer declares {value} as nodata").into());
+    if target.is_input {
+        target.notes.extend(raster.metadata.extras.iter().map(|what| format!("it no longer has {what}").into()));
     }
     // What came in the files beside an image goes back there.
     let uses_sidecars = format.has_sidecars && raster.form.name().starts_with(format.name);

@@ -19,8 +19,10 @@ pub struct Metadata {
     pub(crate) annotations: Annotations,
     /// What the file holds besides the grid and all this, as in "its other bands".
     pub(crate) left_out: Option<String>,
-    /// The nodata value that the file declares, if the options have set it aside.
-    pub(crate) overruled_nodata: Option<String>,
+    /// What else it holds that changes no value's meaning, or that the options have set aside, as in "its overviews".
+    pub(crate) extras: Vec<String>,
+    /// Whether a text has titles, a header or row labels.
+    pub(crate) has_captions: bool,
 }
 
 impl Metadata {
@@ -31,6 +33,8 @@ impl Metadata {
             stacking: self.stacking,
             orientation: self.orientation,
             left_out: self.left_out.clone(),
+            extras: self.extras.clone(),
+            has_captions: self.has_captions,
             ..Self::default()
         };
         if self.scaling.is_some() {
@@ -54,8 +58,14 @@ impl Metadata {
         Self { scaling, has_mask_band, palette, annotations, ..place }
     }
 
+    /// Writing over the file is then refused.
     pub(crate) fn leave_out(&mut self, what: &str) {
         self.left_out.get_or_insert_with(|| what.to_owned());
+    }
+
+    /// Writing over the file then draws a note.
+    pub(crate) fn pass_over(&mut self, what: impl Into<String>) {
+        self.extras.push(what.into());
     }
 }
 
@@ -128,6 +138,8 @@ pub struct Annotations {
     pub class_names: String,
     /// NIfTI's header extensions, where a segmentation names its labels: the code and the content of each.
     pub extensions: Vec<(i32, Vec<u8>)>,
+    /// The lines of ImageJ's description that give the origin, and the unit of the values.
+    pub imagej_lines: Vec<String>,
 }
 
 /// One of GDAL's metadata items.

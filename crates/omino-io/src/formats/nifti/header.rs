@@ -25,6 +25,10 @@ pub struct Version {
     pub form_codes: Field,
     pub qform: Field,
     pub sform: Field,
+    /// What the values are, such as labels or t statistics.
+    pub intent_code: Field,
+    /// The first byte of a line of free text.
+    pub descrip: Field,
 }
 
 pub const ONE: Version = Version {
@@ -40,6 +44,8 @@ pub const ONE: Version = Version {
     form_codes: (252, 2),
     qform: (256, 4),
     sform: (280, 4),
+    intent_code: (68, 2),
+    descrip: (148, 1),
 };
 
 pub const TWO: Version = Version {
@@ -55,6 +61,8 @@ pub const TWO: Version = Version {
     form_codes: (344, 4),
     qform: (352, 8),
     sform: (400, 8),
+    intent_code: (504, 4),
+    descrip: (240, 1),
 };
 
 pub const LEN: Field = (0, 4);

@@ -166,6 +166,11 @@ pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Raster> {
     raster.metadata.scaling = header.scaling();
     raster.metadata.orientation = header.orientation();
     raster.metadata.annotations.extensions = extensions(&gap, header.is_big_endian);
+    for (field, name) in [(header.version.intent_code, "its intent"), (header.version.descrip, "its description")] {
+        if header.numbers().int(field, 0) != 0 {
+            raster.metadata.pass_over(name);
+        }
+    }
     if bands * frames > 1 {
         raster.metadata.leave_out("its other volumes");
     }

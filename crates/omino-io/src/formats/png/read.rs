@@ -44,6 +44,7 @@ pub fn read(source: Source<'_>, sidecars: &Sidecars, options: &ReadOptions) -> R
     let declared = info.uncompressed_latin1_text.iter().find(|chunk| chunk.keyword == NODATA);
     let declared = declared.and_then(|chunk| parse_number(&chunk.text).ok());
     let is_animated = info.is_animated();
+    let has_resolution = info.pixel_dims.is_some();
     let palette = palette(info);
     let band = channels::picked(Part::Band, options.band, count)?;
     let transparency_hides = band.is_some() || sidecars.place_image();
@@ -71,7 +72,7 @@ pub fn read(source: Source<'_>, sidecars: &Sidecars, options: &ReadOptions) -> R
     if count == 1 {
         let mut raster = Raster { nodata: declared.or(transparent.first().copied()), ..Raster::new(pixels) };
         raster.metadata.palette = palette;
-        return Ok(finished(raster, is_animated));
+        return Ok(finished(raster, is_animated, has_resolution));
     }
 
     let channel = |band| channels::channel(&pixels, band, options);
@@ -90,10 +91,13 @@ pub fn read(source: Source<'_>, sidecars: &Sidecars, options: &ReadOptions) -> R
     if band.is_some() {
         raster.metadata.leave_out("its other channels");
     }
-    Ok(finished(Raster { nodata: declared, ..raster }, is_animated))
+    Ok(finished(Raster { nodata: declared, ..raster }, is_animated, has_resolution))
 }
 
-fn finished(mut raster: Raster, is_animated: bool) -> Raster {
+fn finished(mut raster: Raster, is_animated: bool, has_resolution: bool) -> Raster {
+    if has_resolution {
+        raster.metadata.pass_over("its resolution");
+    }
     if is_animated {
         raster.notes.push("the PNG is animated; read its first image".into());
         raster.metadata.leave_out("its other images");

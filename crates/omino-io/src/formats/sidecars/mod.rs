@@ -11,6 +11,7 @@ mod read;
 mod refresh;
 mod world;
 
+pub use names::is_sole_owner;
 pub use pam::{colour_key, is_kept};
 pub use read::{Sidecars, ignore, read_prj};
-pub use refresh::{Beside, refresh};
+pub use refresh::{Beside, refresh, remove};

@@ -46,3 +46,11 @@ pub fn is_shared_world(image: &Path, extension: &str) -> bool {
     let mut others = TIFF_EXTENSIONS.into_iter().filter(|other| !own.eq_ignore_ascii_case(other));
     extension == SHARED_WORLD || others.any(|other| find_replaced(image, other).is_some_and(reads_it))
 }
+
+/// Whether no file but `image` has the stem of `sidecar`.
+pub fn is_sole_owner(image: &Path, sidecar: &Path) -> bool {
+    let folder = image.parent().filter(|folder| *folder != "").unwrap_or(".".as_ref());
+    let Ok(entries) = folder.read_dir() else { return false };
+    let is_other = |name: &Path| ![image, sidecar].iter().any(|own| own.file_name() == name.file_name());
+    !entries.flatten().map(|entry| entry.path()).any(|path| path.file_stem() == image.file_stem() && is_other(&path))
+}

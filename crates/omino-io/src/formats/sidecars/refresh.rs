@@ -80,7 +80,8 @@ fn save(path: &Path, text: &str, target: &Target<'_>) -> Result<()> {
     write_atomically(output, |out| out.write_all(text.as_bytes()))
 }
 
-fn remove(stale: &Path, target: &mut Target<'_>) -> Result<()> {
+/// Removes a file that describes the old image, with a note.
+pub fn remove(stale: &Path, target: &mut Target<'_>) -> Result<()> {
     if let Err(error) = fs::remove_file(stale) {
         let Error { kind, cause, .. } = error.into();
         return Err(

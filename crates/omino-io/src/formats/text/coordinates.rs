@@ -4,6 +4,7 @@
 //! edges of a slope, or a few cells by chance. So they must also be unlike the cells beside them.
 
 use std::iter::once;
+use std::ops::RangeInclusive;
 
 use super::notation::Notation;
 use super::words::unquoted;
@@ -16,6 +17,8 @@ const FEWEST_ORDERED: usize = 8;
 const FEWEST_EVEN: usize = 6;
 /// So many are seldom all outside the range of the cells by chance. Fewer must be well outside it.
 const FEWEST_APART: usize = 5;
+/// So many along one edge are worth a note, if they are evenly spaced and outside that range.
+const FEWEST_ALONE: usize = 4;
 /// Coordinates are rounded when they are written, so their steps may differ by this share.
 const STEP_TOLERANCE: f64 = 0.01;
 /// On a slope, one step is at most so many times the next.
@@ -25,9 +28,7 @@ const STEEPEST_CHANGE: f64 = 2.0;
 pub fn are_coordinates<'a>(top: &[&[u8]], left: impl Iterator<Item = &'a [u8]> + Clone, rows: &[Vec<&[u8]>]) -> bool {
     let Some(across) = Ordered::of(top.iter().copied()) else { return false };
     let Some(down) = Ordered::of(left) else { return false };
-    let cells = rows.iter().flat_map(|row| row.iter().skip(1)).filter_map(|word| Notation::any_value(word));
-    let low = cells.clone().fold(f64::INFINITY, f64::min);
-    let high = cells.fold(f64::NEG_INFINITY, f64::max);
+    let (low, high) = range_of(rows.iter().flat_map(|row| row.iter().skip(1)).copied()).into_inner();
     let count = across.0.len() + down.0.len();
     let margin = if count < FEWEST_APART { (high - low).max(0.0) } else { 0.0 };
     if across.0.iter().chain(&down.0).all(|value| !(low - margin..=high + margin).contains(value)) {
@@ -40,6 +41,21 @@ pub fn are_coordinates<'a>(top: &[&[u8]], left: impl Iterator<Item = &'a [u8]> +
         rows.iter().all(|row| Ordered::of(row.iter().copied()).is_some_and(|row| row.slopes_like(&across)));
     let column_slopes = Ordered::of(first_column).is_some_and(|column| column.slopes_like(&down));
     is_orderly && !(rows_slope && column_slopes)
+}
+
+/// Whether a first row is evenly spaced and apart from the `rows` below, as years are. Alone, that may be chance.
+pub fn is_like_an_axis<'a>(top: &[&[u8]], rows: impl FnOnce() -> Vec<Vec<&'a [u8]>>) -> bool {
+    let Some(across) = Ordered::of(top.iter().copied()) else { return false };
+    let rows = rows();
+    let range = range_of(rows.iter().flatten().copied());
+    let is_ramp = rows.iter().all(|row| Ordered::of(row.iter().copied()).is_some());
+    top.len() >= FEWEST_ALONE && across.is_even() && !is_ramp && across.0.iter().all(|value| !range.contains(value))
+}
+
+/// From the least of the words that are numbers to the greatest.
+fn range_of<'a>(words: impl Iterator<Item = &'a [u8]> + Clone) -> RangeInclusive<f64> {
+    let values = words.filter_map(Notation::any_value);
+    values.clone().fold(f64::INFINITY, f64::min)..=values.fold(f64::NEG_INFINITY, f64::max)
 }
 
 /// At least two numbers that only rise or only fall.

@@ -1,8 +1,9 @@
 //! Cuts away column names and row labels: words where the cells are none, coordinates, or a known writer's numbering.
 
 use std::collections::HashSet;
+use std::iter::once;
 
-use super::coordinates::{SAMPLED_ROWS, are_coordinates};
+use super::coordinates::{SAMPLED_ROWS, are_coordinates, is_like_an_axis};
 use super::dialect::{Content, has_word};
 use super::lines::{count_fields, fields, without_fields};
 use super::table::Table;
@@ -12,6 +13,10 @@ use crate::{Delimiter, Hint, Note};
 
 /// What people and programs call a column of row labels.
 const LABEL_NAMES: [&str; 8] = ["id", "index", "row", "rows", "#", "no", "name", "unnamed: 0"];
+/// What people, pandas and Excel call a row of sums.
+const TOTAL_NAMES: [&str; 4] = ["total", "sum", "all", "grand total"];
+/// A first column that counts so many rows is seldom cells.
+const FEWEST_COUNTED: usize = 3;
 
 /// What the first row and the first column are like.
 struct Edges<'a> {
@@ -95,6 +100,11 @@ impl<'a> Table<'a> {
         self.body().map(|row| fields(row, self.delimiter).next().unwrap_or_default())
     }
 
+    /// The fields of the first few of them.
+    fn sample(&self) -> Vec<Vec<&'a [u8]>> {
+        self.body().take(SAMPLED_ROWS).map(|row| fields(row, self.delimiter).collect()).collect()
+    }
+
     fn edges(&self) -> Option<Edges<'a>> {
         let second = self.body().next()?;
         let top: Vec<&[u8]> = fields(self.rows[0], self.delimiter).collect();
@@ -103,11 +113,8 @@ impl<'a> Table<'a> {
         let is_short = top.len() + 1 == width;
         let has_open_corner = is_empty(corner) && top.len() == width && width > 1;
         let has_corner = has_open_corner || self.content.is_name(corner);
-        let are_coordinates = (is_short || (has_corner && top.len() == width)) && {
-            let sample = self.body().take(SAMPLED_ROWS);
-            let rows: Vec<Vec<_>> = sample.map(|row| fields(row, self.delimiter).collect()).collect();
-            are_coordinates(&top[usize::from(!is_short)..], self.left(), &rows)
-        };
+        let are_coordinates = (is_short || (has_corner && top.len() == width))
+            && are_coordinates(&top[usize::from(!is_short)..], self.left(), &self.sample());
         Some(Edges {
             second,
             is_short,
@@ -185,7 +192,8 @@ impl<'a> Table<'a> {
             self.delimiter != Delimiter::Space && edges.top_counts && edges.top.len() > 2 && edges.top[0] == b"0";
         let only_corner_is_empty =
             edges.has_open_corner && !edges.top[1..].iter().copied().chain(self.left()).any(is_empty);
-        if self.ruled || has_labels || is_numbered || only_corner_is_empty || self.has_foreign_top() {
+        let is_axis = self.delimiter != Delimiter::Space && is_like_an_axis(&edges.top, || self.sample());
+        if self.ruled || has_labels || is_numbered || is_axis || only_corner_is_empty || self.has_foreign_top() {
             self.notes.push(Note::hinted(format!("read {shown} as a row"), Hint::RowAsHeader));
         }
     }
@@ -195,13 +203,17 @@ impl<'a> Table<'a> {
             let hint = (!edges.left_is_worded).then_some(Hint::LabelsAsCells);
             self.notes.push(Note { text: "took the first column as row labels".into(), hint });
             let last = self.left().next_back().unwrap_or_default();
-            if unquoted(last).eq_ignore_ascii_case(b"total") {
+            if TOTAL_NAMES.iter().any(|name| name.as_bytes().eq_ignore_ascii_case(unquoted(last))) {
                 let text = format!("read the row labelled {} as cells; remove it if it holds sums", quoted(last));
                 self.notes.push(text.into());
             }
-        } else if has_names && edges.left_counts && self.body().count() > 2 {
-            let text = "read the first column as cells, though it counts the rows; name it \"index\" to skip it";
-            self.notes.push(text.into());
+        } else if edges.left_counts && self.body().count() >= FEWEST_COUNTED {
+            let text = "read the first column as cells, though it counts the rows";
+            if has_names {
+                self.notes.push(format!("{text}; name it \"index\" to skip it").into());
+            } else if self.delimiter != Delimiter::Space && counts(once(edges.top[0]).chain(self.left())) {
+                self.notes.push(format!("{text}; delete it if it is an index").into());
+            }
         }
     }
 

@@ -12,7 +12,13 @@ pub fn read(text: &[u8], options: &ReadOptions) -> Result<Raster> {
     let mut table = Table::of_text(text, options)?;
     table.trim()?;
     let (mut raster, notation) = table.cells(options)?;
-    raster.form = Form::Text(table.form(notation));
+    let form = table.form(notation);
+    let says_something = |text: &String| text.contains(char::is_alphanumeric);
+    raster.metadata.has_captions = says_something(&form.preamble) || form.margins.iter().flatten().any(says_something);
+    if table.has_lines_below() {
+        raster.metadata.pass_over("the lines below the grid");
+    }
+    raster.form = Form::Text(form);
     Ok(raster)
 }
 
@@ -77,6 +83,13 @@ impl Table<'_> {
         let above = String::from_utf8_lossy(&self.text[..offset(self.text, first) - before.len()]);
         let lines: Vec<&str> = above.lines().filter(|line| !line.trim().is_empty()).collect();
         lines.join("\n")
+    }
+
+    fn has_lines_below(&self) -> bool {
+        let Some(last) = self.rows.last() else { return false };
+        let [_, after] = self.around(last);
+        let below = &self.text[offset(self.text, last) + last.len() + after.len()..];
+        String::from_utf8_lossy(below).contains(char::is_alphanumeric)
     }
 
     /// What stands around each row. Empty if nothing does.

@@ -31,6 +31,17 @@ pub fn write(raster: &Raster, target: &mut Target<'_>) -> Result<()> {
     let reads_back = |text: &str, options: &ReadOptions| {
         read_back(text.as_bytes(), options).is_ok_and(|back| has_same_cells(&back, raster))
     };
+    if target.is_input {
+        if let Form::Text(own) = &raster.form {
+            let text = print(raster, own);
+            if reads_back(&text, &ReadOptions { header: own.header_option, ..ReadOptions::default() }) {
+                return target.save_text(&text);
+            }
+        }
+        if raster.metadata.has_captions {
+            target.lose("the result would not keep its titles, header or row labels")?;
+        }
+    }
     for spelling in [Spelling::Bare, Spelling::Explicit] {
         let text = print_as(raster, &form, spelling);
         if reads_back(&text, &ReadOptions::default()) {

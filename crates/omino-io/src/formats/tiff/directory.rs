@@ -29,6 +29,7 @@ pub mod tag {
     pub const TILE_HEIGHT: u16 = 323;
     pub const TILE_OFFSETS: u16 = 324;
     pub const TILE_SIZES: u16 = 325;
+    pub const SUB_DIRECTORIES: u16 = 330;
     pub const EXTRA_SAMPLES: u16 = 338;
     pub const SAMPLE_FORMAT: u16 = 339;
     pub const JPEG_TABLES: u16 = 347;
@@ -45,6 +46,7 @@ pub mod tag {
     pub const GDAL_METADATA: u16 = 42112;
     pub const NODATA: u16 = 42113;
     pub const LERC: u16 = 50674;
+    pub const IMAGEJ_METADATA: u16 = 50839;
     pub const RPC: u16 = 50844;
 }
 

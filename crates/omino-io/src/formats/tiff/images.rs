@@ -12,6 +12,7 @@ use crate::{ReadOptions, Result};
 pub struct Images<'a> {
     /// The directories that are neither overviews nor masks.
     pub pages: Vec<Directory<'a>>,
+    pub has_overviews: bool,
     /// The mask of each page.
     masks: Vec<Option<Directory<'a>>>,
 }
@@ -19,12 +20,12 @@ pub struct Images<'a> {
 impl<'a> Images<'a> {
     pub fn of(file: File<'a>) -> Result<Self> {
         let all = file.directories()?;
-        let mut images = Self { pages: Vec::new(), masks: Vec::new() };
+        let mut images = Self { pages: Vec::new(), has_overviews: false, masks: Vec::new() };
         for &directory in &all {
             match directory.number(tag::SUBFILE_TYPE, 0)? & usize::from(subfile::OVERVIEW | subfile::MASK) {
                 0 => images.add(directory),
                 kind if kind == usize::from(subfile::MASK) => images.add_mask(directory),
-                _ => {}
+                _ => images.has_overviews = true,
             }
         }
         if images.pages.is_empty()

@@ -6,13 +6,14 @@ use super::decode::decode;
 use super::directory::{BIG_TIFF, CLASSIC, File, damaged, tag};
 use super::images::{Images, zeros_of};
 use super::selection::Selection;
+use super::stack::Stack;
 use super::{gdal, geo, palette};
 use crate::formats::common::channels::{self, Key};
 use crate::formats::sidecars::{self, Sidecars};
 use crate::fs::Source;
 use crate::raster::dtype::{Dtype, Kind};
 use crate::raster::metadata::{Palette, Stacking};
-use crate::{Cells, Error, Form, Part, Raster, ReadOptions, Result, with_cells};
+use crate::{Cells, Error, Form, Metadata, Part, Raster, ReadOptions, Result, with_cells};
 
 pub fn recognises(bytes: &[u8]) -> bool {
     matches!(bytes, [b'I', b'I', CLASSIC | BIG_TIFF, 0, ..] | [b'M', b'M', 0, CLASSIC | BIG_TIFF, ..])
@@ -56,6 +57,7 @@ pub fn read(source: Source<'_>, sidecars: &Sidecars, options: &ReadOptions) -> R
     raster.metadata.scaling = gdal::scaling(&items).or(selection.stack.scaling);
     raster.metadata.palette = palette;
     raster.metadata.annotations.items = items.into_iter().filter(sidecars::is_kept).collect();
+    raster.metadata.annotations.imagej_lines.clone_from(&selection.stack.imagej_lines);
     raster.notes.extend(notes);
     if !is_on_map {
         describe_axes(&mut raster, &selection);
@@ -64,6 +66,7 @@ pub fn read(source: Source<'_>, sidecars: &Sidecars, options: &ReadOptions) -> R
         raster.metadata.leave_out("its damaged metadata");
     }
     note_unapplied(&mut raster, &selection)?;
+    pass_over_extras(&mut raster.metadata, &images, &selection.stack);
     Ok(raster)
 }
 
@@ -147,4 +150,18 @@ fn note_unapplied(raster: &mut Raster, selection: &Selection<'_>) -> Result<()> 
         raster.metadata.leave_out("its orientation");
     }
     Ok(())
+}
+
+fn pass_over_extras(metadata: &mut Metadata, images: &Images<'_>, stack: &Stack) {
+    // A tag that cannot be read is there all the same.
+    let has = |tag| !images.pages[0].bytes(tag).is_ok_and(<[u8]>::is_empty);
+    if images.has_overviews || has(tag::SUB_DIRECTORIES) {
+        metadata.pass_over("its overviews");
+    }
+    if has(tag::IMAGEJ_METADATA) {
+        metadata.pass_over("ImageJ's labels, overlays and display settings");
+    }
+    if stack.has_ome_remarks {
+        metadata.pass_over("the names and remarks of its OME description");
+    }
 }

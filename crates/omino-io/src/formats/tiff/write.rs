@@ -59,7 +59,7 @@ fn common_fields(raster: &Raster, cells: &Cells, nodata: Option<Value>, target: 
     Ok(fields)
 }
 
-/// OME's if the name promises that, or else ImageJ's if there are axes or a calibration to describe.
+/// OME's if the name promises that, or else ImageJ's if there is anything for it to describe.
 fn description(raster: &Raster, cells: &Cells, target: &mut Target<'_>) -> Option<String> {
     let stem = Path::new(target.output.path.file_stem().unwrap_or_default());
     if stem.extension().is_some_and(|inner| inner.eq_ignore_ascii_case("ome")) {
@@ -69,7 +69,10 @@ fn description(raster: &Raster, cells: &Cells, target: &mut Target<'_>) -> Optio
         }
     }
     let needs_words = raster.calibration.is_some_and(|calibration| !resolution::suffices(&calibration));
-    (needs_words || raster.metadata.stacking.is_some()).then(|| imagej::describe(raster))
+    let metadata = &raster.metadata;
+    let is_scaled_image = metadata.scaling.is_some() && raster.georef.is_none();
+    let has_lines = !metadata.annotations.imagej_lines.is_empty();
+    (needs_words || metadata.stacking.is_some() || is_scaled_image || has_lines).then(|| imagej::describe(raster))
 }
 
 /// GDAL's mask band: a bit for each cell, which is 0 where that is hidden.

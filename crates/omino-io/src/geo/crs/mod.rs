@@ -66,7 +66,7 @@ impl Crs {
             return wkt.and_then(|wkt| Self::from_wkt(&wkt)).ok_or_else(malformed);
         }
         let Some(crs) = Self::from_wkt(text).filter(|crs| crs.unit().is_some()) else {
-            let forms = "a CRS is a code such as EPSG:32633, well-known text or a PROJ string";
+            let forms = "a CRS is an EPSG code, as in EPSG:32633, well-known text or a PROJ string";
             return Err(Error::invalid_option(format!("{forms}; got {}", quoted(text))));
         };
         // More programs read a code from a GeoTIFF than read well-known text.

@@ -38,6 +38,10 @@ pub struct Stack {
     pub scaling: Option<Scaling>,
     /// What the file says beyond this image's axes and calibration, and writing would not keep.
     pub left_out: Option<&'static str>,
+    /// Those of ImageJ's description that writing hands on.
+    pub imagej_lines: Vec<String>,
+    /// Whether OME's description says more than the axes and the calibration.
+    pub has_ome_remarks: bool,
 }
 
 /// The pages of a grid.
@@ -66,6 +70,8 @@ impl Stack {
             seconds: None,
             scaling: None,
             left_out: None,
+            imagej_lines: Vec::new(),
+            has_ome_remarks: false,
         }
     }
 

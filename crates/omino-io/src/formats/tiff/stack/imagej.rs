@@ -9,6 +9,9 @@ use crate::{Calibration, LengthUnit, Raster, Scaling};
 const HEAD: &str = "ImageJ=1.11a";
 /// The code of the calibration function `c0 + c1 * value`.
 const STRAIGHT_LINE: &str = "0";
+const VALUE_UNIT: &str = "vunit";
+/// The keys that are handed on as they are.
+const KEPT: [&str; 4] = ["xorigin", "yorigin", "zorigin", VALUE_UNIT];
 
 struct Keys<'a>(&'a str);
 
@@ -44,6 +47,7 @@ pub fn stack(description: &str, sides: Sides, pages: usize) -> Option<Stack> {
     }
     stack.calibration = calibration(&keys, sides);
     stack.seconds = seconds(&keys);
+    stack.imagej_lines = KEPT.iter().filter_map(|key| Some(format!("{key}={}", keys.text(key)?))).collect();
     match keys.text("cf") {
         Some(STRAIGHT_LINE) => stack.scaling = Scaling::new(keys.number("c1"), keys.number("c0")),
         Some(_) => stack.left_out = Some("its calibration curve"),
@@ -106,8 +110,13 @@ pub fn describe(raster: &Raster) -> String {
         // With no spacing the slices would be one unit apart, so 0 says that it is unknown.
         lines.extend(depth.or(has_slices.then_some(0.0)).map(|depth| format!("spacing={depth}")));
     }
+    let kept = &raster.metadata.annotations.imagej_lines;
     if let Some(Scaling { scale, offset }) = raster.metadata.scaling {
-        lines.push(format!("cf={STRAIGHT_LINE}\nc0={offset}\nc1={scale}\nvunit=Gray Value"));
+        lines.push(format!("cf={STRAIGHT_LINE}\nc0={offset}\nc1={scale}"));
+        if !kept.iter().any(|line| line.starts_with(VALUE_UNIT)) {
+            lines.push(format!("{VALUE_UNIT}=Gray Value"));
+        }
     }
+    lines.extend(kept.iter().cloned());
     lines.join("\n") + "\n"
 }

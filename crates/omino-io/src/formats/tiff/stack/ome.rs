@@ -12,6 +12,8 @@ use crate::raster::metadata::Stacking;
 use crate::{Calibration, Cells, LengthUnit, Note, Raster};
 
 const NAMESPACE: &str = "http://www.openmicroscopy.org/Schemas/OME/2016-06";
+/// The elements that say no more than where the planes are.
+const LAYOUT: [&str; 7] = ["OME", "Image", "Pixels", "Channel", "LightPath", "TiffData", "UUID"];
 const UNTAKEN: &str = "the planes that it states but does not hold";
 
 /// The file that is being read, which may be one of several that share the XML.
@@ -65,6 +67,11 @@ pub fn series(
     let mut next_page = 0;
     for pixels in children(root, "Image").flat_map(|image| children(image, "Pixels")) {
         series.extend(stack(pixels, &file, &mut next_page));
+    }
+    let is_remark = |node: Node<'_, '_>| node.has_attribute("Name") || !LAYOUT.contains(&node.tag_name().name());
+    let has_remarks = root.descendants().filter(Node::is_element).any(is_remark);
+    for stack in &mut series {
+        stack.has_ome_remarks = has_remarks;
     }
     // Tools that stack images often keep the description of the first.
     let described: usize = series.iter().map(Stack::pages_held).sum();
