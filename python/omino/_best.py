@@ -4,6 +4,7 @@ import json
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Literal
 
 import numpy as np
@@ -329,10 +330,12 @@ def _search(source: Input, options: dict[str, Any]) -> list[Region]:
         raise TypeError("best adds up numbers, got a grid of symbols")
     if source.source is not None and source.source.stored is not None and source.source.stored.is_colour:
         raise TypeError("best adds up numbers, got a colour image; choose a channel with omino.read(path, band=N)")
-    ground = _ground(source.place)
+    is_placed = source.source is not None
+    ground = _ground(source.place) if is_placed else _plain_ground(source.cells.shape)
     regions = [_region(fields)._keep_surroundings(source) for fields in _native.top(source, options, ground)]
     for region in regions:
-        region.area = ground.area(region.cells)
+        if is_placed:
+            region.area = ground.area(region.cells)
         if region.stopped in ("time", "memory"):
             message = f"{region.stopped} ran out at a score of {region.score}; no {region._kind()} beats {region.bound}"
             warn(message, UnprovenWarning)
@@ -347,10 +350,15 @@ def _ground(place: Place) -> _native.Ground:
         ground = place.ground()
     except ValueError as error:
         warn(f"areas are left out: {error}")
-        return Place(place.shape).ground()
+        return _plain_ground(place.shape)
     if doubt := ground.doubt():
         warn(doubt)
     return ground
+
+
+@lru_cache
+def _plain_ground(shape: tuple[int, ...]) -> _native.Ground:
+    return Place(shape).ground()
 
 
 def _region(fields: dict[str, Any]) -> Region:

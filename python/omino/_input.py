@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from omino._checks import axes, number, optional_whole, thread_count, whole
 from omino._data_array import Array, Dimensions
 from omino._errors import warn
-from omino._place import Place
+from omino._place import Place, nowhere
 from omino._raster import PathLike, Raster, holds
 from omino._source import Source, unwrap
 
@@ -86,7 +86,7 @@ class Input:
 
     @property
     def place(self) -> Place:
-        return Place(self.cells.shape) if self.source is None else self.source.place
+        return nowhere(self.cells.shape) if self.source is None else self.source.place
 
     @property
     def dimensions(self) -> Dimensions | None:

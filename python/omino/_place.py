@@ -3,12 +3,13 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from omino import _native
-from omino._checks import LARGEST, optional_whole
+from omino._checks import LARGEST, whole
 
 Transform: TypeAlias = tuple[float, float, float, float, float, float]
 Sides: TypeAlias = tuple[float | None, float, float]
@@ -48,12 +49,20 @@ class Place:
     def _whole(
         self, name: str, value: Any, least: int, convert: Callable[[_native.Ground, str], int], per_slice: bool = False
     ) -> int | None:
+        if value is None:
+            return None
         if has_unit(value):
             try:
                 value = min(convert(self.ground(per_slice), value), LARGEST)
             except ValueError as error:
                 raise ValueError(f"{name}={value!r}: {error}") from None
-        return optional_whole(name, value, least)
+        return whole(name, value, least)
+
+
+@lru_cache
+def nowhere(shape: tuple[int, ...]) -> Place:
+    """That of a plain array. Making one would take a tenth of a call on a small grid."""
+    return Place(shape)
 
 
 def has_unit(value: object) -> bool:

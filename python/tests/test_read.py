@@ -291,3 +291,11 @@ def test_a_raster_survives_pickling_and_draws_itself():
     assert "a&lt;b.tif: 3 x 4 cells" in raster._repr_svg_()
     omino.write("b.tif", raster)
     assert_reads_as_gdal("b.tif", hidden=1)
+
+
+@pytest.mark.parametrize("layout", [{"blockysize": 7}, {"blockysize": 500}, {"tiled": True}])
+@pytest.mark.parametrize("threads", [1, 2, 5])
+def test_threads_share_a_small_file_without_changing_it(layout, threads):
+    cells = np.random.default_rng(0).integers(0, 999, (601, 467), "u2")
+    path = save("a.tif", cells, compress="deflate", **layout)
+    np.testing.assert_array_equal(omino.read(path, threads=threads).values, cells)

@@ -131,8 +131,9 @@ fn integers<'a>(
     let mut span = Span::default();
     let mut too_wide = None;
     for word in words.clone() {
-        missing.push(is_no_number(word));
-        let int = match number_in(text, word, notation)? {
+        let value = number_in(text, word, notation)?;
+        missing.push(value.is_none());
+        let int = match value.unwrap_or(Value::Int(0)) {
             Value::Int(int) => int,
             // An integer too long even for `i128`.
             Value::Float(_) if is_integer(unquoted(word)) => i128::MAX,
@@ -168,15 +169,22 @@ fn floats<'a>(
     let mut rounded = None;
     for word in words {
         let value = number_in(text, word, notation)?;
-        let float = value.to_f64();
+        missing.push(value.is_none());
+        let float = match value {
+            None => 0.0,
+            Some(Value::Float(float)) => float,
+            Some(Value::Int(int)) => {
+                let (float, is_exact) = nearest_float(int);
+                if !is_exact {
+                    rounded.get_or_insert(word);
+                }
+                float
+            }
+        };
         if float.is_infinite() && looks_numeric(word) {
             return Err(Error::within(text, word, format!("{} is out of range for float64", quoted(word))));
         }
-        if matches!(value, Value::Int(int) if float as i128 != int) {
-            rounded.get_or_insert(word);
-        }
         cells.push(float);
-        missing.push(is_no_number(word));
     }
     let mut raster = Raster::new(array(shape, cells)?);
     if let Some(place) = rounded.and_then(|word| Place::of(text, word)) {
@@ -186,10 +194,20 @@ fn floats<'a>(
     Ok(raster)
 }
 
-/// A missing cell is 0.
-fn number_in(text: &[u8], word: &[u8], notation: Notation) -> Result<Value> {
-    let value = if is_no_number(word) { Some(Value::Int(0)) } else { notation.parse(unquoted(word).trim_ascii()) };
-    value.ok_or_else(|| Error::within(text, word, format!("{} is not a number", quoted(word))))
+/// With whether it is exact. Inlined, these slow conversions would run for every float too.
+#[inline(never)]
+fn nearest_float(int: i128) -> (f64, bool) {
+    let float = int as f64;
+    (float, float as i128 == int)
+}
+
+/// `None` for a missing cell.
+fn number_in(text: &[u8], word: &[u8], notation: Notation) -> Result<Option<Value>> {
+    if is_no_number(word) {
+        return Ok(None);
+    }
+    let value = notation.parse(unquoted(word).trim_ascii());
+    value.map(Some).ok_or_else(|| Error::within(text, word, format!("{} is not a number", quoted(word))))
 }
 
 fn symbols<'a>(

@@ -65,9 +65,11 @@ impl Ordered {
     fn of<'a>(words: impl Iterator<Item = &'a [u8]> + Clone) -> Option<Self> {
         Notation::ALL.iter().find_map(|notation| {
             let value = |word| Some(notation.parse(unquoted(word))?.to_f64());
-            let values: Vec<f64> = words.clone().map(value).collect::<Option<_>>()?;
-            let is_ordered = values.is_sorted_by(|a, b| a < b) || values.is_sorted_by(|a, b| a > b);
-            (values.len() > 1 && is_ordered).then_some(Self(values))
+            // Most rows are out of order within a few cells, and are not parsed further.
+            let values = words.clone().map(value);
+            let is_ordered = values.clone().is_sorted_by(|a, b| a < b) || values.clone().is_sorted_by(|a, b| a > b);
+            let values: Vec<f64> = is_ordered.then(|| values.collect::<Option<_>>())??;
+            (values.len() > 1).then_some(Self(values))
         })
     }
 

@@ -10,8 +10,12 @@ use crate::fs::Source;
 use crate::raster::dtype::Dtype;
 use crate::{Cells, ReadOptions, Result};
 
-/// A thread takes about this many bytes of the grid at a time.
+/// A grid of up to this many bytes is decoded before a second thread would have started.
+const SERIAL_BYTES: usize = 256 << 10;
+/// A thread takes at most about this many bytes of the grid at a time.
 const TASK_BYTES: usize = 2 << 20;
+/// A smaller grid is still cut into so many tasks, so that threads end together.
+const FEWEST_TASKS: usize = 8;
 
 /// The grid of `pages`, with a last axis of bands if there are several.
 pub fn decode(
@@ -34,10 +38,11 @@ pub fn decode(
     let absent = nodata.and_then(|nodata| dtype.encode(nodata));
     dtype.read(shape, options, &mut |cells| {
         let line = width * bands.len() * dtype.width;
-        let threads = if cells.len() <= TASK_BYTES { 1 } else { options.threads.unwrap_or_else(cores) };
+        let threads = if cells.len() <= SERIAL_BYTES { 1 } else { options.threads.unwrap_or_else(cores) };
+        let task_bytes = if threads == 1 { TASK_BYTES } else { TASK_BYTES.min(cells.len() / FEWEST_TASKS) };
         let tasks = pages.iter().zip(cells.chunks_mut(height * line)).flat_map(|(page, cells)| {
             let block_row = page.block.height.min(height) * line;
-            let step = TASK_BYTES.div_ceil(block_row);
+            let step = task_bytes.div_ceil(block_row);
             cells.chunks_mut(step * block_row).enumerate().map(move |(index, cells)| (page, index * step, cells))
         });
         let work =
