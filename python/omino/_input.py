@@ -124,13 +124,14 @@ class Input:
             self.mask = np.asarray(grid.mask)
             if self.mask.view(np.uint8).max(initial=0) > 1:
                 self.mask = self.mask.view(np.uint8) != 0
-        if hasattr(grid, "read"):
-            raise TypeError(f"a grid cannot be an open file, got {type(grid).__name__}; pass its path")
         try:
-            return np.asarray(grid)
+            cells = np.asarray(grid)
         except ValueError as error:
             _require_even([len(row) if hasattr(row, "__len__") else 1 for row in grid])
             raise ValueError(f"a grid must be rectangular: {error}") from None
+        if cells.ndim == 0 and hasattr(grid, "read"):
+            raise TypeError(f"a grid cannot be an open file, got {type(grid).__name__}; pass its path")
+        return cells
 
     def _to_native(self, cells: NDArray[Any], extra_symbols: Sequence[object]) -> NDArray[Any]:
         if cells.dtype.kind == "O":

@@ -209,6 +209,17 @@ def test_an_open_file_is_refused_by_name():
         omino.label(file)
 
 
+def test_an_array_that_can_also_read_is_a_grid():
+    class Stored:
+        def read(self):
+            return RING
+
+        def __array__(self, dtype=None, copy=None):
+            return RING
+
+    assert omino.label(Stored())[1] == 1
+
+
 def test_a_real_map_gives_the_same_site_in_every_form(real_grids):
     path = real_grids / "zion_scores.tif"
     regions = [omino.best(grid, 51) for grid in (path, omino.read(path), opened(path), opened(path).squeeze())]

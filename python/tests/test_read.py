@@ -299,3 +299,13 @@ def test_threads_share_a_small_file_without_changing_it(layout, threads):
     cells = np.random.default_rng(0).integers(0, 999, (601, 467), "u2")
     path = save("a.tif", cells, compress="deflate", **layout)
     np.testing.assert_array_equal(omino.read(path, threads=threads).values, cells)
+
+
+def test_a_sensor_model_that_cannot_be_read_costs_no_cell():
+    tifffile.imwrite("a.tif", RAMP, metadata=None, extratags=[(50844, "d", 92, [1.0] * 92)])
+    with tifffile.TiffFile("a.tif") as file:
+        entry = file.pages[0].tags[50844].offset
+    with open("a.tif", "r+b") as file:
+        file.seek(entry + 8)
+        file.write(struct.pack("<I", 1 << 30))
+    np.testing.assert_array_equal(read("a.tif").values, RAMP)

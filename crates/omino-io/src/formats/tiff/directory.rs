@@ -223,6 +223,11 @@ impl<'a> Directory<'a> {
         Ok(self.values(tag)?.1)
     }
 
+    /// A tag that cannot be read is there all the same.
+    pub fn has(self, tag: u16) -> bool {
+        !self.bytes(tag).is_ok_and(<[u8]>::is_empty)
+    }
+
     pub fn text(self, tag: u16) -> Result<String> {
         Ok(String::from_utf8_lossy(self.bytes(tag)?).trim_end_matches('\0').to_owned())
     }

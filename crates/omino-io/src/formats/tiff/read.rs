@@ -129,14 +129,13 @@ fn note_unapplied(raster: &mut Raster, selection: &Selection<'_>) -> Result<()> 
     if let Some(what) = selection.left_out() {
         raster.metadata.leave_out(what);
     }
-    let has = |tag| directory.bytes(tag).map(|bytes| !bytes.is_empty());
-    if raster.georef.is_none() && has(tag::TIEPOINTS)? {
+    if raster.georef.is_none() && directory.has(tag::TIEPOINTS) {
         raster.metadata.leave_out("its control points");
     }
-    if raster.georef.is_none() && (has(tag::GEO_KEYS)? || has(tag::TRANSFORMATION)?) {
+    if raster.georef.is_none() && (directory.has(tag::GEO_KEYS) || directory.has(tag::TRANSFORMATION)) {
         raster.metadata.leave_out("its GeoTIFF tags");
     }
-    if has(tag::RPC)? {
+    if directory.has(tag::RPC) {
         raster.metadata.leave_out("its sensor model (RPCs)");
         if raster.georef.is_none() {
             raster.notes.push("the file is placed by a sensor model (RPCs), which omino does not use or keep".into());
@@ -153,12 +152,11 @@ fn note_unapplied(raster: &mut Raster, selection: &Selection<'_>) -> Result<()> 
 }
 
 fn pass_over_extras(metadata: &mut Metadata, images: &Images<'_>, stack: &Stack) {
-    // A tag that cannot be read is there all the same.
-    let has = |tag| !images.pages[0].bytes(tag).is_ok_and(<[u8]>::is_empty);
-    if images.has_overviews || has(tag::SUB_DIRECTORIES) {
+    let first = images.pages[0];
+    if images.has_overviews || first.has(tag::SUB_DIRECTORIES) {
         metadata.pass_over("its overviews");
     }
-    if has(tag::IMAGEJ_METADATA) {
+    if first.has(tag::IMAGEJ_METADATA) {
         metadata.pass_over("ImageJ's labels, overlays and display settings");
     }
     if stack.has_ome_remarks {
