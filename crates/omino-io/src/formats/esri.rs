@@ -207,12 +207,15 @@ fn write_prj(crs: Option<&Crs>, replaces_grid: bool, target: &mut Target<'_>) ->
     if let Some(wkt) = crs.and_then(Crs::to_wkt).filter(|_| !is_of_shapefile) {
         return write_atomically(sidecar, |out| out.write_all(wkt.as_bytes()));
     }
-    if exists && replaces_grid && !target.is_input && sidecars::is_sole_owner(&target.output.path, &sidecar.path) {
+    if !exists {
+        return Ok(());
+    }
+    if replaces_grid && !target.is_input && sidecars::is_sole_owner(&target.output.path, &sidecar.path) {
         let stale = sidecar.path;
         return sidecars::remove(&stale, target);
     }
     // The input's CRS came from this very file.
-    if exists && !(target.is_input && crs.is_some()) {
+    if !(target.is_input && crs.is_some()) {
         let whose = if is_of_shapefile { "a shapefile's" } else { "older" };
         target.notes.push(format!("the .prj file beside it is {whose}, and may name another CRS").into());
     }

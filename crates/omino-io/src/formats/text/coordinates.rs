@@ -46,10 +46,13 @@ pub fn are_coordinates<'a>(top: &[&[u8]], left: impl Iterator<Item = &'a [u8]> +
 /// Whether a first row is evenly spaced and apart from the `rows` below, as years are. Alone, that may be chance.
 pub fn is_like_an_axis<'a>(top: &[&[u8]], rows: impl FnOnce() -> Vec<Vec<&'a [u8]>>) -> bool {
     let Some(across) = Ordered::of(top.iter().copied()) else { return false };
+    if top.len() < FEWEST_ALONE || !across.is_even() {
+        return false;
+    }
     let rows = rows();
     let range = range_of(rows.iter().flatten().copied());
     let is_ramp = rows.iter().all(|row| Ordered::of(row.iter().copied()).is_some());
-    top.len() >= FEWEST_ALONE && across.is_even() && !is_ramp && across.0.iter().all(|value| !range.contains(value))
+    !is_ramp && across.0.iter().all(|value| !range.contains(value))
 }
 
 /// From the least of the words that are numbers to the greatest.
@@ -68,7 +71,10 @@ impl Ordered {
             // Most rows are out of order within a few cells, and are not parsed further.
             let values = words.clone().map(value);
             let is_ordered = values.clone().is_sorted_by(|a, b| a < b) || values.clone().is_sorted_by(|a, b| a > b);
-            let values: Vec<f64> = is_ordered.then(|| values.collect::<Option<_>>())??;
+            if !is_ordered {
+                return None;
+            }
+            let values: Vec<f64> = values.collect::<Option<_>>()?;
             (values.len() > 1).then_some(Self(values))
         })
     }

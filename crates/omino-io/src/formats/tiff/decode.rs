@@ -10,7 +10,7 @@ use crate::fs::Source;
 use crate::raster::dtype::Dtype;
 use crate::{Cells, ReadOptions, Result};
 
-/// A grid of up to this many bytes is decoded before a second thread would have started.
+/// A grid of up to this many bytes is decoded on one thread.
 const SERIAL_BYTES: usize = 256 << 10;
 /// A thread takes at most about this many bytes of the grid at a time.
 const TASK_BYTES: usize = 2 << 20;
