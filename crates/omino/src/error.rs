@@ -10,6 +10,10 @@ pub enum Error {
     /// No region of the requested size or shape fits among the valid cells.
     #[error("no region of that size or shape fits among the valid cells")]
     NoRegion,
+    /// No region meets the conditions of a plan: a range of sizes, costs, a budget, a target, required or excluded
+    /// cells, or several sites together. The message names the one that fails, and by how much, where that is known.
+    #[error("{0}")]
+    Infeasible(String),
     /// The job needs more time or memory than it may use. The message says what would help.
     #[error("{0}")]
     Limit(String),

@@ -79,6 +79,20 @@ impl<'a> Grid<'a> {
         Ok(Cow::Owned(Self { cells, layout, mask, ..*self }))
     }
 
+    /// A grid that borrows nothing.
+    pub(crate) fn into_owned(self) -> Grid<'static> {
+        fn owned<T: Number>(cells: &[T]) -> Numbers<'static> {
+            T::wrap(Cow::Owned(cells.to_vec()))
+        }
+        Grid {
+            cells: with_numbers!(&self.cells, cells => owned(cells)),
+            layout: self.layout,
+            type_name: self.type_name,
+            nodata: self.nodata,
+            mask: self.mask.map(|mask| Cow::Owned(mask.into_owned())),
+        }
+    }
+
     /// The cell at an offset in memory.
     pub(crate) fn value_at(&self, offset: usize) -> Value {
         with_numbers!(&self.cells, cells => cells[offset].into())

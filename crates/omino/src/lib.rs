@@ -4,7 +4,8 @@
 //!
 //! | Operation | Answers |
 //! |---|---|
-//! | [`best()`], [`top`] | Which connected region of this size or shape has the greatest sum? |
+//! | [`best()`], [`top`] | Which connected region of this size, shape or cost has the greatest sum? |
+//! | [`sites()`] | Which regions, so far apart, have the greatest total? |
 //! | [`count()`], [`count_by_size`], [`inclusion_counts`] | How many connected regions meet these quotas? |
 //! | [`list_regions`], [`sample_regions`] | Which are they? |
 //! | [`fill()`], [`why`] | Which background cells are enclosed, and by what? |
@@ -37,7 +38,7 @@ mod testing;
 mod topology;
 mod value;
 
-pub use best::{BestOptions, Region, Snapshot, Stats, Stopped, best, top};
+pub use best::{BestOptions, Region, Sites, Snapshot, Stats, Stopped, best, sites, top};
 pub use cell::Cell;
 pub use connectivity::Connectivity;
 pub use control::{Control, Monitor, Progress};

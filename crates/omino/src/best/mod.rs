@@ -7,27 +7,28 @@
 //! | `placement` | The engine for given shapes and the smallest sizes, which tries every position |
 //! | `search` | The engine for any size: branch and bound |
 //! | `solve` | Runs the right engine for one region, and judges whether its bound is a proof |
+//! | `infeasible` | Finds the condition that no region can meet |
+//! | `sites` | Several regions with the greatest total |
 
+mod infeasible;
 mod model;
 mod placement;
 mod search;
+mod sites;
 mod solve;
 mod stats;
 #[cfg(test)]
 mod tests;
 
-use std::time::Duration;
-
-use model::ValidCells;
+use model::Request;
 pub use model::{BestOptions, Region, Stopped};
+pub use sites::{Sites, sites};
+use solve::{GRACE, Task};
 pub use stats::{Snapshot, Stats};
 
 use crate::control::Context;
 use crate::error::require;
 use crate::{Error, Grid, Result};
-
-/// Even with no time left a search gives some region, so a few can still be had after the limit.
-const GRACE: Duration = Duration::from_secs(1);
 
 /// The region with the greatest score, and a bound that no region beats.
 ///
@@ -65,11 +66,21 @@ pub fn best(grid: &Grid, options: &BestOptions) -> Result<Region> {
 /// ```
 pub fn top(grid: &Grid, count: usize, options: &BestOptions) -> Result<Vec<Region>> {
     require!(count >= 1, "the number of regions must be at least 1, got {count}");
-    options.check()?;
+    require!(count == 1 || options.required.is_empty(), "required cells go with one region, not with {count}");
     let context = options.control.start(options.time_limit);
-    let grid = grid.planar("best")?;
-    let mut cells = ValidCells::new(&grid, &options.control)?;
-    let edge_cost = options.edge_cost_on(&cells)?;
+    let request = Request::new(grid, options)?;
+    let mut regions = in_turn(&request, count, options, &context).map_err(|error| match error {
+        Error::NoRegion if options.is_plan() => infeasible::explain(&request, options, &context),
+        other => other,
+    })?;
+    regions.iter_mut().for_each(|region| request.complete(region));
+    Ok(regions)
+}
+
+fn in_turn(request: &Request, count: usize, options: &BestOptions, context: &Context) -> Result<Vec<Region>> {
+    let mut cells = request.open_cells()?;
+    let edge_cost = options.edge_cost_on(request.scored())?;
+    let required = request.required.as_ref();
     let most_that_fit = cells.rows * cells.cols / options.least_size();
     let count = count.min(most_that_fit.max(1));
 
@@ -88,12 +99,13 @@ pub fn top(grid: &Grid, count: usize, options: &BestOptions) -> Result<Vec<Regio
         }
         // Each region is chosen among fewer cells than the last, whose bound therefore still holds.
         let known_bound = regions.last().map(|last| last.bound);
-        let solve = |context: &Context| solve::best_region(&cells, options, edge_cost, known_bound, context);
+        let task = Task { required, sum_limit: request.limit(), edge_cost, known_bound, is_reported: true };
+        let solve = |context: &Context| solve::best_region(&cells, options, task, context);
         let share = context.share(count - regions.len());
         let mut found = solve(&share);
         if matches!(found, Err(Error::Limit(_))) && share.should_stop() && !context.should_stop() {
             // Without this region there are no later ones to save time for.
-            found = solve(&context);
+            found = solve(context);
         }
         match (found, regions.last_mut()) {
             (Ok(region), _) => regions.push(region),
@@ -102,6 +114,7 @@ pub fn top(grid: &Grid, count: usize, options: &BestOptions) -> Result<Vec<Regio
                 last.timed_out = true;
                 break;
             }
+            (Err(Error::Limit(_)), None) if context.seconds_left() == 0.0 => return Err(options.out_of_time()),
             (Err(Error::Cancelled), Some(_)) => {
                 regions.iter_mut().for_each(|region| region.interrupted = true);
                 break;

@@ -2,12 +2,19 @@
 
 use std::time::Duration;
 
-use super::model::{BestOptions, Blocks, Form, Model, Region, Scaling, Solution, Stopped, ValidCells, max_perimeter};
+use ndarray::Array2;
+
+use super::model::{
+    BestOptions, Blocks, Model, Region, Scaling, Solution, Stopped, SumLimit, Units, ValidCells, max_perimeter,
+};
 use super::stats::{Phase, Recorder};
 use super::{placement, search};
+use crate::bits::Bits;
 use crate::control::Context;
 use crate::{Connectivity, Error, Result, Value};
 
+/// Even with no time left a search gives some region, so a few can still be had after the limit.
+pub const GRACE: Duration = Duration::from_secs(1);
 /// Engines aim below the asked gap by this fraction of it, since they measure it in rounded weights.
 const GAP_MARGIN: f64 = 1e-6;
 /// Above this shape index boxes say little about a region, and the best one with no cap at all gives the better bound.
@@ -18,27 +25,31 @@ const MOST_UNCAPPED_SECONDS: f64 = 15.0;
 /// It aims at this share of the asked gap, since the cap may cost the rest.
 const UNCAPPED_GAP_SHARE: f64 = 0.1;
 
-/// `known_bound` is one that holds already, from a search among more cells.
-pub fn best_region(
-    cells: &ValidCells,
-    options: &BestOptions,
-    edge_cost: f64,
-    known_bound: Option<Value>,
-    context: &Context,
-) -> Result<Region> {
+/// What one search takes besides its cells and the options.
+#[derive(Clone, Copy, Default)]
+pub struct Task<'a> {
+    pub required: Option<&'a Bits>,
+    pub sum_limit: Option<SumLimit<'a>>,
+    pub edge_cost: f64,
+    /// One that holds already, from a search among more cells.
+    pub known_bound: Option<Value>,
+    /// Whether the scores on the way are those of regions that meet the user's conditions.
+    pub is_reported: bool,
+}
+
+pub fn best_region(cells: &ValidCells, options: &BestOptions, task: Task, context: &Context) -> Result<Region> {
+    let Task { edge_cost, known_bound, .. } = task;
     let stats = Recorder::new(options.stats);
-    let solver = Solver { options, context, stats: &stats, known_bound, is_reported: true };
+    let solver = Solver { options, task, context, stats: &stats };
     let mut region = match solver.solve_uncapped(cells, edge_cost) {
         Some(uncapped) => solver.solve_capped(cells, edge_cost, uncapped)?,
         None => solver.solve(cells, edge_cost)?,
     };
     if let Some(bound) = known_bound {
-        region.tighten_bound(cells, bound, options.minimize);
+        region.tighten_bound(cells, bound, options.seeks_least());
     }
     region.block = options.block;
-    region.stopped = solver.why_stopped(&region);
-    region.interrupted = region.stopped == Stopped::Interrupt;
-    region.timed_out = region.stopped == Stopped::Time;
+    region.set_stopped(Stopped::after(region.proven, solver.is_within_gap(&region), context));
     stats.record(region.score, region.bound);
     region.stats = stats.finish();
     Ok(region)
@@ -46,11 +57,9 @@ pub fn best_region(
 
 struct Solver<'a> {
     options: &'a BestOptions,
+    task: Task<'a>,
     context: &'a Context<'a>,
     stats: &'a Recorder,
-    known_bound: Option<Value>,
-    /// Whether the scores on the way are those of regions that meet the user's conditions.
-    is_reported: bool,
 }
 
 /// An engine's best of one group of regions, with a bound on that group in the grid's units.
@@ -68,8 +77,8 @@ impl Solver<'_> {
         let options = self.options.clone().shape_index(None).gap(gap);
         let seconds = (UNCAPPED_TIME_SHARE * self.context.seconds_left()).min(MOST_UNCAPPED_SECONDS);
         let context = self.context.control.start(Some(Duration::from_secs_f64(seconds)));
-        let solver =
-            Solver { options: &options, context: &context, stats: self.stats, known_bound: None, is_reported: false };
+        let task = Task { known_bound: None, is_reported: false, ..self.task };
+        let solver = Solver { options: &options, task, context: &context, stats: self.stats };
         // The search with the cap meets any error that matters again.
         solver.solve(cells, edge_cost).ok()
     }
@@ -80,25 +89,24 @@ impl Solver<'_> {
         if fits && (uncapped.proven || self.is_within_gap(&uncapped)) {
             return Ok(uncapped);
         }
-        let tighter = self.known_bound.filter(|&known| self.is_better(uncapped.bound, known));
-        let solver = Solver { known_bound: tighter.or(Some(uncapped.bound)), ..*self };
+        let tighter = self.task.known_bound.filter(|&known| self.is_better(uncapped.bound, known));
+        let solver = Solver { task: Task { known_bound: tighter.or(Some(uncapped.bound)), ..self.task }, ..*self };
         let mut capped = match solver.solve(cells, edge_cost) {
             Err(Error::Limit(_) | Error::Cancelled) if fits => return Ok(uncapped),
             capped => capped?,
         };
         if fits && self.is_better(uncapped.score, capped.score) {
-            uncapped.tighten_bound(cells, capped.bound, self.options.minimize);
+            uncapped.tighten_bound(cells, capped.bound, self.options.seeks_least());
             return Ok(uncapped);
         }
-        capped.tighten_bound(cells, uncapped.bound, self.options.minimize);
+        capped.tighten_bound(cells, uncapped.bound, self.options.seeks_least());
         Ok(capped)
     }
 
     fn solve(&self, cells: &ValidCells, edge_cost: f64) -> Result<Region> {
-        let minimize = self.options.minimize;
+        let minimize = self.options.seeks_least();
         let candidates = self.candidates(cells, edge_cost)?;
         let finished = candidates.iter().all(|candidate| candidate.finished);
-        let largest_size = candidates.iter().map(|candidate| candidate.cells.len()).max().unwrap_or(0);
 
         let bounds = candidates.iter().map(|candidate| candidate.bound);
         let bound = bounds.reduce(|best, next| if self.is_better(next, best) { next } else { best });
@@ -110,6 +118,7 @@ impl Solver<'_> {
         if finished && !region.proven {
             // The weights were too coarse to tell. Without the cells that are too poor to matter, they are finer.
             let score = region.score.to_f64();
+            let largest_size = self.options.most_size([cells.rows, cells.cols]);
             let narrower = cells.without_poor_cells(score, largest_size, minimize, self.context.control)?;
             return match self.solve(&narrower, edge_cost) {
                 // Under a cap on the perimeter, a search that is cut short may have no region at all.
@@ -121,42 +130,42 @@ impl Solver<'_> {
     }
 
     fn is_better(&self, one: Value, other: Value) -> bool {
-        if self.options.minimize { one < other } else { one > other }
+        if self.options.seeks_least() { one < other } else { one > other }
     }
 
     fn is_within_gap(&self, region: &Region) -> bool {
         self.options.gap.is_some_and(|gap| region.gap() <= gap)
     }
 
-    fn why_stopped(&self, region: &Region) -> Stopped {
-        if region.proven {
-            Stopped::Proof
-        } else if self.is_within_gap(region) {
-            Stopped::Gap
-        } else if self.context.cancelled() {
-            Stopped::Interrupt
-        } else if self.context.should_stop() {
-            Stopped::Time
-        } else {
-            Stopped::Memory
-        }
-    }
-
     fn candidates(&self, cells: &ValidCells, edge_cost: f64) -> Result<Vec<Candidate>> {
-        let size = match &self.options.form {
-            Form::Size(size) => *size,
-            Form::Shapes(shapes) => {
-                let sides = [cells.rows, cells.cols];
-                let symmetry = self.options.symmetry;
-                let masks: Vec<_> = shapes.iter().flat_map(|shape| shape.copies(symmetry, sides)).collect();
-                let model = self.model(cells, edge_cost, placement::headroom_for_shapes(&masks))?;
-                return Ok(in_grid_units(&model, placement::place_shapes(&model, &masks)?));
-            }
-        };
+        let [least, most] = self.options.block_counts();
+        let has_conditions = self.task.required.is_some() || self.task.sum_limit.is_some();
+        let masks = self.options.masks([cells.rows, cells.cols]);
+        if has_conditions || (masks.is_none() && least != most) {
+            return self.of_units(cells, edge_cost, masks.as_deref());
+        }
+        if let Some(masks) = masks {
+            let model = self.model(cells, edge_cost, placement::headroom_for_shapes(&masks))?;
+            return Ok(in_grid_units(&model, placement::place_shapes(&model, &masks)?));
+        }
+        let size = self.options.least_size();
         match self.options.block {
             Some(side) if side > 1 => self.of_blocks(cells, edge_cost, size, Blocks { side }),
             _ => self.of_size(cells, edge_cost, size, self.max_perimeter(size)),
         }
+    }
+
+    fn of_units(&self, cells: &ValidCells, edge_cost: f64, masks: Option<&[Array2<bool>]>) -> Result<Vec<Candidate>> {
+        let timer = self.stats.time(Phase::Setup);
+        let scaling = Scaling::signed(cells, self.options.seeks_least(), edge_cost)?;
+        let units = Units::new(cells, scaling, self.options, self.task.required, self.task.sum_limit)?;
+        drop(timer);
+        let model = self.model_with(cells, scaling);
+        let solution = match masks {
+            Some(masks) => placement::place_under_conditions(&model, &units, masks)?,
+            None => search::steiner::search(&model, &units)?,
+        };
+        Ok(in_grid_units(&model, solution))
     }
 
     fn of_blocks(&self, cells: &ValidCells, edge_cost: f64, size: usize, blocks: Blocks) -> Result<Vec<Candidate>> {
@@ -168,7 +177,7 @@ impl Solver<'_> {
 
         let control = self.context.control;
         let timer = self.stats.time(Phase::Setup);
-        let grid = blocks.coarsen(cells, self.options.minimize, control)?;
+        let grid = blocks.coarsen(cells, self.options.seeks_least(), control)?;
         let sums = ValidCells::new(&grid, control)?;
         drop(timer);
 
@@ -206,12 +215,15 @@ impl Solver<'_> {
     }
 
     fn model<'a>(&'a self, cells: &'a ValidCells, edge_cost: f64, headroom: f64) -> Result<Model<'a>> {
-        let scaling = Scaling::new(cells, self.options.minimize, edge_cost, headroom)?;
+        Ok(self.model_with(cells, Scaling::new(cells, self.options.seeks_least(), edge_cost, headroom)?))
+    }
+
+    fn model_with<'a>(&'a self, cells: &'a ValidCells, scaling: Scaling) -> Model<'a> {
         let gap = self.options.gap.unwrap_or(0.0) * (1.0 - GAP_MARGIN);
         let mut model = Model::new(cells, scaling, self.context, gap, self.stats);
-        model.known_bound = self.known_bound;
-        model.is_reported = self.is_reported;
-        Ok(model)
+        model.known_bound = self.task.known_bound;
+        model.is_reported = self.task.is_reported;
+        model
     }
 }
 

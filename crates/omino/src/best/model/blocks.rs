@@ -32,6 +32,15 @@ impl Blocks {
         self.side.saturating_mul(self.side)
     }
 
+    /// So many of them, in words.
+    pub fn describe(self, count: usize) -> String {
+        let ending = if count == 1 { "" } else { "s" };
+        match self.side {
+            1 => format!("{count} cell{ending}"),
+            side => format!("{count} aligned block{ending} of {side} x {side} cells"),
+        }
+    }
+
     /// No region of `count` blocks has fewer cell sides round it.
     pub fn least_perimeter(self, count: usize) -> u64 {
         least_perimeter(count).saturating_mul(self.side as u64)

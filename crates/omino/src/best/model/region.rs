@@ -6,6 +6,7 @@ use super::shape_index::least_perimeter;
 use super::valid_cells::ValidCells;
 use crate::Value;
 use crate::best::stats::Stats;
+use crate::control::Context;
 
 /// A score within this fraction of the region's magnitude from its bound is proven, unless scores are integers.
 pub const TOLERANCE: f64 = 1e-7;
@@ -22,7 +23,7 @@ pub struct Region {
     pub perimeter: u64,
     /// The cost of one side of perimeter, in the grid's units.
     pub edge_cost: f64,
-    /// `sum - edge_cost * perimeter`; plus, when minimising.
+    /// `sum - edge_cost * perimeter`; plus, when minimising. With a target it is `cost + edge_cost * perimeter`.
     pub score: Value,
     /// No region scores better than this.
     pub bound: Value,
@@ -44,6 +45,8 @@ pub struct Region {
     pub block: Option<usize>,
     /// What the search did, if [`BestOptions::stats`](crate::BestOptions::stats) asked for it.
     pub stats: Option<Stats>,
+    /// What its cells cost together, if there are [costs](crate::BestOptions::cost) or a target.
+    pub cost: Option<Value>,
 }
 
 /// Why a search ended. It prints as its name in lower case.
@@ -60,6 +63,23 @@ pub enum Stopped {
     Memory,
     /// The [`Monitor`](crate::Monitor) asked to stop.
     Interrupt,
+}
+
+impl Stopped {
+    /// For a search that has ended.
+    pub(in crate::best) fn after(is_proven: bool, is_within_gap: bool, context: &Context) -> Self {
+        if is_proven {
+            Self::Proof
+        } else if is_within_gap {
+            Self::Gap
+        } else if context.cancelled() {
+            Self::Interrupt
+        } else if context.should_stop() {
+            Self::Time
+        } else {
+            Self::Memory
+        }
+    }
 }
 
 impl fmt::Display for Stopped {
@@ -82,11 +102,7 @@ impl Region {
 
     /// How far the bound lies from the score, as a fraction of the score; infinite if only the score is 0.
     pub fn gap(&self) -> f64 {
-        let distance = match (self.bound, self.score) {
-            (Value::Int(bound), Value::Int(score)) => bound.abs_diff(score) as f64,
-            (bound, score) => (bound.to_f64() - score.to_f64()).abs(),
-        };
-        if distance == 0.0 { 0.0 } else { distance / self.score.to_f64().abs() }
+        gap(self.score, self.bound)
     }
 
     /// A region with nothing yet known about others: its bound is its own score.
@@ -119,7 +135,14 @@ impl Region {
             stopped: Stopped::Proof,
             block: None,
             stats: None,
+            cost: None,
         }
+    }
+
+    pub(in crate::best) fn set_stopped(&mut self, stopped: Stopped) {
+        self.stopped = stopped;
+        self.interrupted = stopped == Stopped::Interrupt;
+        self.timed_out = stopped == Stopped::Time;
     }
 
     /// Takes an engine's bound, and says whether it proves the region.
@@ -131,13 +154,18 @@ impl Region {
         }
         let Value::Float(score) = self.score else { return };
         let bound = bound.to_f64();
-        let absolute_sum: f64 = values(valid, &self.cells).map(|cell| cell.to_f64().abs()).sum();
-        let magnitude = absolute_sum + self.edge_cost * self.perimeter as f64;
+        let magnitude = self.magnitude(valid);
         // Covers the rounding of a sum taken in any order.
         let rounding = (self.size() + 2) as f64 * f64::EPSILON * magnitude.max(bound.abs());
         let bound = if minimize { bound.min(score) - rounding } else { bound.max(score) + rounding };
         self.bound = bound.into();
         self.proven = (bound - score).abs() <= TOLERANCE * magnitude;
+    }
+
+    /// The sum of the cells' absolute values and the perimeter's cost.
+    pub(in crate::best) fn magnitude(&self, valid: &ValidCells) -> f64 {
+        let absolute_sum: f64 = values(valid, &self.cells).map(|cell| cell.to_f64().abs()).sum();
+        absolute_sum + self.edge_cost * self.perimeter as f64
     }
 
     /// Takes the bound of another region, which covers this one's rivals too, if it is the tighter.
@@ -155,6 +183,14 @@ impl Region {
             self.bound = bound;
         }
     }
+}
+
+pub fn gap(score: Value, bound: Value) -> f64 {
+    let distance = match (bound, score) {
+        (Value::Int(bound), Value::Int(score)) => bound.abs_diff(score) as f64,
+        (bound, score) => (bound.to_f64() - score.to_f64()).abs(),
+    };
+    if distance == 0.0 { 0.0 } else { distance / score.to_f64().abs() }
 }
 
 fn values<'a>(valid: &'a ValidCells, cells: &'a [[usize; 2]]) -> impl Iterator<Item = Value> {

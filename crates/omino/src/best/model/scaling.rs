@@ -2,6 +2,8 @@
 //!
 //! A weight is `ceil(±cell * 2^shift) - base`, and the edge cost is rounded down. All rounding favours the region, so
 //! a bound on weights is a bound on cells. Integers with a whole edge cost are not rounded at all.
+//!
+//! Where regions differ in size the base is 0, and weights keep their signs.
 
 use std::ops::Range;
 
@@ -14,6 +16,8 @@ use crate::{Error, Result, Value};
 
 /// Every sum that an engine takes stays below two to this power.
 pub const WEIGHT_BITS: i32 = 62;
+/// Signed weights leave room for sums of this many times all of them.
+const SIGNED_HEADROOM: f64 = 16.0;
 const WORD_BITS: usize = u64::BITS as usize;
 /// Two to this power is a finite `f64`.
 const MOST_FLOAT_SHIFT: i32 = 1000;
@@ -53,8 +57,29 @@ pub struct Scaling {
 impl Scaling {
     /// The finest scaling for which `headroom * (max_weight + 4 * edge_cost)` fits in [`WEIGHT_BITS`].
     pub fn new(cells: &ValidCells, minimize: bool, edge_cost: f64, headroom: f64) -> Result<Self> {
-        let needed_bits = (headroom * (span(cells) + 4.0 * edge_cost)).log2();
-        let spare_bits = (f64::from(WEIGHT_BITS) - needed_bits).floor().min(MOST_FLOAT_SHIFT.into());
+        let scaling = Self::fitting(cells, minimize, edge_cost, headroom * (span(cells) + 4.0 * edge_cost))?;
+        let scaled = |value: Value| match value {
+            Value::Int(int) => int << scaling.shift,
+            Value::Float(float) => scaled_up(float, 2f64.powi(scaling.shift)).into(),
+        };
+        let worst = if minimize { negated(cells.high) } else { cells.low };
+        let best = if minimize { negated(cells.low) } else { cells.high };
+        Ok(Self { base: scaled(worst), max_weight: (scaled(best) - scaled(worst)) as i64, ..scaling })
+    }
+
+    /// The finest scaling with a base of 0 in which the absolute weights and the sides of all cells can be added up.
+    pub fn signed(cells: &ValidCells, minimize: bool, edge_cost: f64) -> Result<Self> {
+        let count = cells.count();
+        if count == 0 {
+            return Err(Error::NoRegion);
+        }
+        let total = cells.sum_of(|value| value.to_f64().abs()) + 4.0 * edge_cost * count as f64;
+        Self::fitting(cells, minimize, edge_cost, SIGNED_HEADROOM * total)
+    }
+
+    /// With a base of 0.
+    fn fitting(cells: &ValidCells, minimize: bool, edge_cost: f64, greatest_sum: f64) -> Result<Self> {
+        let spare_bits = (f64::from(WEIGHT_BITS) - greatest_sum.log2()).floor().min(MOST_FLOAT_SHIFT.into());
         let is_float = cells.grid.is_float();
         if !spare_bits.is_finite() || (spare_bits < 0.0 && !is_float) {
             return Err(Self::refusal(cells, edge_cost));
@@ -68,20 +93,8 @@ impl Scaling {
         } else {
             (spare_bits as i32).min(MOST_INTEGER_SHIFT)
         };
-        let scaled = |value: Value| match value {
-            Value::Int(int) => int << shift,
-            Value::Float(float) => scaled_up(float, 2f64.powi(shift)).into(),
-        };
-        let worst = if minimize { negated(cells.high) } else { cells.low };
-        let best = if minimize { negated(cells.low) } else { cells.high };
-        Ok(Self {
-            minimize,
-            shift,
-            base: scaled(worst),
-            is_exact,
-            max_weight: (scaled(best) - scaled(worst)) as i64,
-            edge_cost: (edge_cost * 2f64.powi(shift)) as i64,
-        })
+        let edge_cost = (edge_cost * 2f64.powi(shift)) as i64;
+        Ok(Self { minimize, shift, base: 0, is_exact, max_weight: 1 << WEIGHT_BITS, edge_cost })
     }
 
     /// Says what keeps the weights from fitting.
@@ -134,6 +147,27 @@ impl Scaling {
                 *weight = L::truncate(scaled.wrapping_sub(base));
             }
         });
+    }
+
+    /// With a base of 0: no region whose sum is as good as `sum` weighs less. It may be far beyond every weight.
+    pub fn least_weight(self, sum: Value) -> i128 {
+        let sum = if self.minimize { negated(sum) } else { sum };
+        match sum {
+            Value::Int(int) if self.shift == 0 => int,
+            Value::Int(int) => {
+                let nearest = int as f64;
+                let below = if nearest as i128 > int { nearest.next_down() } else { nearest };
+                scaled_up(below, 2f64.powi(self.shift)).into()
+            }
+            Value::Float(float) => scaled_up(float, 2f64.powi(self.shift)).into(),
+        }
+    }
+
+    /// Whether a cell's weight stands for it exactly.
+    pub fn keeps(self, cell: Value) -> bool {
+        let Value::Float(float) = cell else { return true };
+        let scale = 2f64.powi(self.shift);
+        scaled_up(float, scale) as f64 / scale == float
     }
 
     /// The absolute score of `size` cells of this weight, at the weights' scale.

@@ -10,7 +10,7 @@ use crate::{Control, Error, Grid, Result, Value};
 /// A cell of this magnitude, in a range too wide to search, is taken for undeclared nodata rather than worked round.
 const SENTINEL: f64 = 1e30;
 /// Distances shrink by this fraction, so that a whole number of cells does not depend on the last digits of their size.
-const DISTANCE_SLACK: f64 = 1e-9;
+pub const DISTANCE_SLACK: f64 = 1e-9;
 /// A cell is too poor only by more than this fraction of the sums involved, which far exceeds their rounding.
 const POOR_CELL_MARGIN: f64 = 1e-6;
 
@@ -31,7 +31,8 @@ impl<'a> ValidCells<'a> {
         Self::without(grid, grid.nodata_cells(control)?, control)
     }
 
-    fn without(grid: &'a Grid<'a>, blocked: Option<Bits>, control: &Control) -> Result<Self> {
+    /// `blocked` must include the nodata.
+    pub fn without(grid: &'a Grid<'a>, blocked: Option<Bits>, control: &Control) -> Result<Self> {
         let range = with_numbers!(&grid.cells, cells => valid_range(cells, blocked.as_ref(), control.level()));
         let (low, high) = range.ok_or(Error::NoRegion)?;
         let cells = Self { grid, rows: grid.layout.rows(), cols: grid.layout.width(), blocked, low, high };
@@ -42,6 +43,19 @@ impl<'a> ValidCells<'a> {
             cells.place_of(extreme)
         );
         Ok(cells)
+    }
+
+    /// The same cells of another grid, which has no nodata among them.
+    pub fn of<'b>(&self, grid: &'b Grid<'b>, control: &Control) -> Result<ValidCells<'b>> {
+        ValidCells::without(grid, self.blocked.as_ref().map(Bits::copy).transpose()?, control)
+    }
+
+    /// These cells without some more.
+    pub fn less(&self, mut more: Bits, control: &Control) -> Result<Self> {
+        if let Some(blocked) = &self.blocked {
+            more.combine(blocked, |more, blocked| more | blocked);
+        }
+        Self::without(self.grid, Some(more), control)
     }
 
     pub fn value(&self, row: usize, col: usize) -> Value {
@@ -77,18 +91,30 @@ impl<'a> ValidCells<'a> {
     }
 
     /// Each row is added up apart, which loses fewer digits.
-    fn mean_of(&self, term: impl Fn(Value) -> f64) -> f64 {
+    pub fn sum_of(&self, term: impl Fn(Value) -> f64) -> f64 {
         let mut sum = 0.0;
-        let mut count = 0u64;
         for row in 0..self.rows {
             let mut row_sum = 0.0;
             for col in (0..self.cols).filter(|&col| !self.is_blocked(row, col)) {
                 row_sum += term(self.value(row, col));
-                count += 1;
             }
             sum += row_sum;
         }
-        sum / count as f64
+        sum
+    }
+
+    fn mean_of(&self, term: impl Fn(Value) -> f64) -> f64 {
+        self.sum_of(term) / self.count() as f64
+    }
+
+    pub fn count(&self) -> usize {
+        self.rows * self.cols - self.blocked.as_ref().map_or(0, Bits::count) as usize
+    }
+
+    /// In row-major order.
+    pub fn places(&self) -> impl Iterator<Item = [usize; 2]> {
+        let places = (0..self.rows).flat_map(|row| (0..self.cols).map(move |col| [row, col]));
+        places.filter(|&[row, col]| !self.is_blocked(row, col))
     }
 
     /// Blocks `cells`, which are in row-major order, and all that are less than `distance` from one of them.
@@ -119,13 +145,10 @@ impl<'a> ValidCells<'a> {
         let best_cell = if minimize { self.low } else { self.high };
         let most_from_others = (size - 1) as f64 * (sign * best_cell.to_f64()).max(0.0);
         let least = sign * score - most_from_others - POOR_CELL_MARGIN * (score.abs() + most_from_others);
-        let mut poor = with_numbers!(&self.grid.cells, cells => {
+        let poor = with_numbers!(&self.grid.cells, cells => {
             Bits::pack(cells, self.cols, control, move |cell| sign * cell.to_f64() < least)
         })?;
-        if let Some(blocked) = &self.blocked {
-            poor.combine(blocked, |poor, blocked| poor | blocked);
-        }
-        let narrower = Self::without(self.grid, Some(poor), control)?;
+        let narrower = self.less(poor, control)?;
         if self.magnitude() < SENTINEL && narrower.magnitude() < self.magnitude() / 2.0 {
             Ok(narrower)
         } else {
@@ -153,7 +176,7 @@ impl<'a> ValidCells<'a> {
         if self.low.to_f64().abs() > self.high.to_f64().abs() { self.low } else { self.high }
     }
 
-    fn place_of(&self, value: Value) -> String {
+    pub fn place_of(&self, value: Value) -> String {
         let holds_it = |&(row, col): &(usize, usize)| self.value(row, col) == value && !self.is_blocked(row, col);
         let (row, col) = ndarray::indices((self.rows, self.cols)).into_iter().find(holds_it).unwrap_or_default();
         format!("row {row}, column {col}")

@@ -5,8 +5,10 @@
 //! | `prefix_tree` | Many small shapes, sharing the cells that they begin with |
 //! | `scan` | Places those by adding shifted rows |
 //! | `summed_area` | Places a large shape by its corners |
+//! | `runs` | Places any shape under a budget, a target or required cells |
 
 mod prefix_tree;
+mod runs;
 mod scan;
 mod summed_area;
 
@@ -15,6 +17,7 @@ use std::sync::OnceLock;
 
 use ndarray::Array2;
 use prefix_tree::{Offsets, PrefixTree};
+pub use runs::{RowSums, Stencil, place as place_under_conditions};
 pub use scan::headroom;
 use summed_area::Tables;
 

@@ -44,6 +44,15 @@ pub enum Rule {
     Certificate,
     Shaving,
     Crossing,
+    // The search under any conditions.
+    Relaxation,
+    Ceiling,
+    Fixing,
+    Reach,
+    Dominance,
+    Parts,
+    Subsets,
+    Cuts,
 }
 
 pub struct KnownRegion {
@@ -123,6 +132,16 @@ pub struct Witnesses<'a> {
 }
 
 impl Witnesses<'_> {
+    /// As [`survive`](Self::survive), for a deduction that may trade one region for another that is as good.
+    ///
+    /// The known regions must be all the optimal ones.
+    pub fn one_survives(&self, rule: Rule, is_left: impl Fn(&KnownRegion) -> bool) {
+        let Some(KnownRegion { cells, score }) = self.regions.first() else { return };
+        self.audit.record(rule);
+        let is_spared = *score < self.incumbent.cutoff() || self.regions.iter().any(|region| is_left(region));
+        assert!(is_spared, "{rule:?} loses the region {cells:?} and all others that score {score}");
+    }
+
     /// Checks that what is left after a deduction holds each witness that reaches the cutoff.
     ///
     /// The cutoff never falls, so a region that reaches it now also did when the deduction was made.

@@ -65,11 +65,3 @@ impl Incumbent {
         self.granularity.max(negligible as i64)
     }
 }
-
-/// Of two numbers that are not negative, from which engines get the granularity.
-pub fn gcd(mut a: i64, mut b: i64) -> i64 {
-    while b > 1 {
-        (a, b) = (b, a % b);
-    }
-    if b == 1 { 1 } else { a }
-}

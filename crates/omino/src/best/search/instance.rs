@@ -4,9 +4,8 @@ use std::ops::Range;
 
 use omino_machine::{Buffer, bands};
 
-use super::incumbent::gcd;
 use super::params;
-use crate::best::model::{Model, WEIGHT_BITS};
+use crate::best::model::{Model, WEIGHT_BITS, gcd};
 use crate::{Connectivity, Result};
 
 /// The weight of a cell that no region may hold. Every other is at least 0.

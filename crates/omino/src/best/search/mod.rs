@@ -15,6 +15,7 @@
 //! | `heuristics` | Primal heuristics, which find good regions |
 //! | `tree` | The work on a node, and branching |
 //! | `boxes` | The search under a limit on the perimeter, by branch and bound over bounding boxes |
+//! | `steiner` | The search with a range of sizes, a budget, a target or required cells, on contracted networks |
 //!
 //! A *cell* is a place in the instance, a *vertex* is a cell of a graph, and a *node* is a subproblem in the tree.
 //! The *cutoff* is the least score that would improve on the incumbent.
@@ -34,6 +35,7 @@ mod params;
 mod queue;
 mod reduce;
 mod shared;
+pub mod steiner;
 #[cfg(test)]
 mod tests;
 mod tree;

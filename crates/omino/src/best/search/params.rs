@@ -102,8 +102,8 @@ pub const SETUP_WORK_DIVISOR: u64 = 4;
 pub const FIRST_SET_FACTOR: u32 = 2;
 /// A set may outgrow the next smallest by this share before it is put back. Each return repeats its growth.
 pub const OVERGROWTH_DIVISOR: usize = 4;
-/// The ascent's tables double as they grow, but keep room for at most this many vertices more than they need.
-pub const MOST_SPARE_VERTICES: usize = 1 << 16;
+/// The ascent's tables double as they grow, but keep room for at most this many entries more than they need.
+pub const MOST_SPARE_ENTRIES: usize = 1 << 16;
 /// In the effort of an ascent, a graph counts as this much larger, so that small ones never look slow.
 pub const EFFORT_EXTRA_VERTICES: usize = 10_000;
 

@@ -125,7 +125,7 @@ impl<'a> Reducer<'a> {
     }
 
     /// Fixes the vertices of a rooted graph whose loss would lower the ascent's bound by more than `gap`.
-    pub fn fix_by_reduced_costs<const N: usize>(&self, graph: &mut Graph<N>, ascent: &DualAscent<N>, gap: i64) {
+    pub fn fix_by_reduced_costs<const N: usize>(&self, graph: &mut Graph<N>, ascent: &DualAscent, gap: i64) {
         let witnesses = self.shared.witnesses(|region| region.is_in(graph));
         for (vertex, (is_fixed, weight)) in graph.fixed.iter_mut().zip(&graph.weights).enumerate() {
             let excess = weight - ascent.threshold;

@@ -14,6 +14,7 @@ use std::collections::BinaryHeap;
 
 use omino_machine::Buffer;
 
+use super::steiner_graph::SteinerGraph;
 use super::terminals::{NONE, State, Terminals, UNLIMITED};
 use crate::Result;
 use crate::best::search::graph::Graph;
@@ -23,11 +24,11 @@ use crate::best::search::shared::Shared;
 const UNREACHED: i64 = i64::MAX;
 
 #[derive(Default)]
-pub struct DualAscent<const N: usize> {
+pub struct DualAscent {
     /// That of the latest run, which the tables below are about.
     pub threshold: i64,
-    /// What is left of the cost of entering each vertex from each of its links.
-    pub reduced_costs: Buffer<[i64; N]>,
+    /// What is left of the cost of each arc.
+    pub reduced_costs: Buffer<i64>,
     /// Each vertex's load, less its own cost.
     pub loads: Buffer<i64>,
     /// Vertices visited, ever.
@@ -52,13 +53,16 @@ struct Growth {
     settled: usize,
 }
 
-impl<const N: usize> DualAscent<N> {
+impl DualAscent {
     /// Makes room for a graph. This must come before [`run`](Self::run).
-    pub fn reserve(&mut self, vertices: usize) -> Result<()> {
+    pub fn reserve(&mut self, graph: &impl SteinerGraph) -> Result<()> {
+        let grown = |held: usize, needed: usize| (2 * held).clamp(needed + 1, needed + params::MOST_SPARE_ENTRIES);
+        if self.reduced_costs.len() < graph.arcs() {
+            self.reduced_costs = Buffer::zeroed(grown(self.reduced_costs.len(), graph.arcs()))?;
+        }
+        let vertices = graph.weights().len();
         if self.distances.len() <= vertices {
-            let doubled = (vertices + 1).max(2 * self.distances.len());
-            let len = doubled.min(vertices + params::MOST_SPARE_VERTICES);
-            self.reduced_costs = Buffer::zeroed(len)?;
+            let len = grown(self.distances.len(), vertices);
             self.loads = Buffer::zeroed(len)?;
             self.terminal_of = Buffer::zeroed(len)?;
             self.distances = Buffer::zeroed(len)?;
@@ -68,13 +72,20 @@ impl<const N: usize> DualAscent<N> {
 
     /// Returns the *base*: the graph's offset, `size * threshold` and the unspent prizes. With a vertex's load, it
     /// bounds the regions that grow from that vertex. `None` after `budget` visits, or when time is up.
-    pub fn run(&mut self, shared: &Shared, graph: &Graph<N>, threshold: i64, budget: u64) -> Option<i64> {
+    pub fn run<const N: usize>(
+        &mut self,
+        shared: &Shared,
+        graph: &Graph<N>,
+        threshold: i64,
+        budget: u64,
+    ) -> Option<i64> {
         self.reset(graph, threshold);
-        self.ascend(shared, graph, budget)
+        let unspent = self.ascend(graph, budget, &|| shared.should_stop(), |_, _, _| {})?;
+        Some(graph.offset + shared.instance.size as i64 * threshold + unspent)
     }
 
     /// The same at threshold 0, where each arc costs its toll too. Arcs into prizes must have none.
-    pub fn run_with_tolls(
+    pub fn run_with_tolls<const N: usize>(
         &mut self,
         shared: &Shared,
         graph: &Graph<N>,
@@ -82,35 +93,56 @@ impl<const N: usize> DualAscent<N> {
         budget: u64,
     ) -> Option<i64> {
         self.reset(graph, 0);
-        for (cost, toll) in self.reduced_costs.as_flattened_mut().iter_mut().zip(tolls.as_flattened()) {
+        for (cost, toll) in self.reduced_costs.iter_mut().zip(tolls.as_flattened()) {
             *cost += toll;
         }
-        self.ascend(shared, graph, budget)
+        Some(graph.offset + self.ascend(graph, budget, &|| shared.should_stop(), |_, _, _| {})?)
     }
 
-    fn ascend(&mut self, shared: &Shared, graph: &Graph<N>, budget: u64) -> Option<i64> {
-        let threshold = self.threshold;
-        let prizes = self.find_terminals(graph, threshold);
-        let mut base = graph.offset + shared.instance.size as i64 * threshold + prizes;
-        let work_limit = self.work + budget;
+    /// For regions of any size, and so at threshold 0. Returns the unspent prizes, unless it is stopped.
+    pub fn run_for_any_size(&mut self, graph: &impl SteinerGraph, should_stop: &dyn Fn() -> bool) -> Option<i64> {
+        self.run_with_rings(graph, should_stop, |_, _, _| {})
+    }
+
+    /// The same, showing each set that is paid for: its vertices nearest first, all distances, and its radius.
+    pub fn run_with_rings(
+        &mut self,
+        graph: &impl SteinerGraph,
+        should_stop: &dyn Fn() -> bool,
+        show: impl FnMut(&[u32], &[i64], i64),
+    ) -> Option<i64> {
+        self.reset(graph, 0);
+        self.ascend(graph, u64::MAX, should_stop, show)
+    }
+
+    fn ascend(
+        &mut self,
+        graph: &impl SteinerGraph,
+        budget: u64,
+        should_stop: &dyn Fn() -> bool,
+        mut show: impl FnMut(&[u32], &[i64], i64),
+    ) -> Option<i64> {
+        let mut unspent = self.find_terminals(graph, self.threshold);
+        let work_limit = self.work.saturating_add(budget);
         let mut next_check = self.work + params::VISITS_PER_CLOCK_CHECK;
         while let Some(terminal) = self.terminals.pop_smallest() {
             if self.terminals.can_grow(terminal) {
                 let growth = self.grow_set(graph, terminal);
                 self.pay_for_set(graph, &growth);
+                show(&self.set[..growth.settled], &self.distances, growth.radius);
                 self.clear_set();
                 self.terminals.finish_growth(terminal, growth.state, growth.radius, growth.settled as u32);
                 self.work += growth.settled as u64 + 1;
-                base -= growth.radius;
+                unspent -= growth.radius;
             }
             if self.work > next_check {
-                if self.work > work_limit || shared.should_stop() {
+                if self.work > work_limit || should_stop() {
                     return None;
                 }
                 next_check = self.work + params::VISITS_PER_CLOCK_CHECK;
             }
         }
-        Some(base)
+        Some(unspent)
     }
 
     /// By how much the bound falls, at least, for the regions that lack a vertex which is `excess` above the threshold.
@@ -118,14 +150,15 @@ impl<const N: usize> DualAscent<N> {
         excess.min(self.terminals.least_slack(self.terminal_of[vertex]))
     }
 
-    fn reset(&mut self, graph: &Graph<N>, threshold: i64) {
-        for ((costs, load), &weight) in self.reduced_costs.iter_mut().zip(self.loads.iter_mut()).zip(&graph.weights) {
+    fn reset(&mut self, graph: &impl SteinerGraph, threshold: i64) {
+        let costs = &mut self.reduced_costs[..];
+        for (vertex, (load, &weight)) in self.loads.iter_mut().zip(graph.weights()).enumerate() {
             let cost = (threshold - weight).max(0);
-            *costs = [cost; N];
+            costs[graph.arcs_into(vertex)].fill(cost);
             *load = -cost;
         }
         self.threshold = threshold;
-        let len = graph.len();
+        let len = graph.weights().len();
         self.terminal_of[..len].fill(NONE);
         self.distances[..len].fill(UNREACHED);
         // Nothing is nearer than this, so missing links are never followed or paid.
@@ -135,19 +168,20 @@ impl<const N: usize> DualAscent<N> {
     }
 
     /// Makes a terminal of each cluster above the threshold and each fixed vertex below it. Returns all their prizes.
-    fn find_terminals(&mut self, graph: &Graph<N>, threshold: i64) -> i64 {
-        let weights = &graph.weights[..];
+    fn find_terminals(&mut self, graph: &impl SteinerGraph, threshold: i64) -> i64 {
+        let weights = graph.weights();
+        let fixed = graph.fixed();
         let is_prize = |vertex: usize| weights.get(vertex).is_some_and(|&weight| weight > threshold);
-        let terminal_of = &mut self.terminal_of[..graph.len()];
+        let terminal_of = &mut self.terminal_of[..weights.len()];
         let cluster = &mut self.set;
         let mut total = 0;
-        for first in 0..graph.len() {
-            if !(is_prize(first) || graph.fixed[first]) || terminal_of[first] != NONE {
+        for first in 0..weights.len() {
+            if !(is_prize(first) || fixed[first]) || terminal_of[first] != NONE {
                 continue;
             }
             let terminal = self.terminals.next_number();
             let mut prize = 0;
-            let mut is_fixed = graph.fixed[first];
+            let mut is_fixed = fixed[first];
             terminal_of[first] = terminal;
             cluster.clear();
             cluster.push(first as u32);
@@ -155,8 +189,8 @@ impl<const N: usize> DualAscent<N> {
             while is_prize(first) && next < cluster.len() {
                 let vertex = cluster[next] as usize;
                 prize += weights[vertex] - threshold;
-                is_fixed |= graph.fixed[vertex];
-                for other in graph.links[vertex] {
+                is_fixed |= fixed[vertex];
+                for &other in graph.links(vertex) {
                     if is_prize(other as usize) && terminal_of[other as usize] == NONE {
                         terminal_of[other as usize] = terminal;
                         cluster.push(other);
@@ -166,8 +200,7 @@ impl<const N: usize> DualAscent<N> {
             }
             total += prize;
             let spendable = if is_fixed { UNLIMITED } else { prize };
-            let is_root = first < graph.roots && graph.fixed[first];
-            let state = if is_root { State::Connected } else { State::Growing };
+            let state = if graph.is_root(first) { State::Connected } else { State::Growing };
             let set_size = params::FIRST_SET_FACTOR * (cluster.len() as u32 + 1);
             self.terminals.add(first as u32, spendable, state, set_size);
         }
@@ -178,7 +211,7 @@ impl<const N: usize> DualAscent<N> {
 
     /// Grows a terminal's set by Dijkstra's method, backwards along the reduced costs.
     #[inline(always)]
-    fn grow_set(&mut self, graph: &Graph<N>, terminal: u32) -> Growth {
+    fn grow_set(&mut self, graph: &impl SteinerGraph, terminal: u32) -> Growth {
         let Self { terminals, set, frontier, out_of_reach, .. } = self;
         let costs = &self.reduced_costs[..];
         let distances = &mut self.distances[..];
@@ -232,7 +265,7 @@ impl<const N: usize> DualAscent<N> {
             }
 
             settled += 1;
-            for (&other, &cost) in graph.links[vertex].iter().zip(&costs[vertex]) {
+            for (&other, &cost) in graph.links(vertex).iter().zip(&costs[graph.arcs_into(vertex)]) {
                 let distance = radius + cost;
                 let known = &mut distances[other as usize];
                 if distance < *known {
@@ -253,7 +286,7 @@ impl<const N: usize> DualAscent<N> {
     /// Pays for every set from the terminal out to the radius at once: adds to the loads inside each, and takes from
     /// the costs of the arcs into it.
     #[inline(always)]
-    fn pay_for_set(&mut self, graph: &Graph<N>, &Growth { radius, settled, .. }: &Growth) {
+    fn pay_for_set(&mut self, graph: &impl SteinerGraph, &Growth { radius, settled, .. }: &Growth) {
         if radius == 0 {
             return;
         }
@@ -264,7 +297,7 @@ impl<const N: usize> DualAscent<N> {
             let vertex = vertex as usize;
             let distance = distances[vertex];
             loads[vertex] += radius - distance;
-            for (&other, cost) in graph.links[vertex].iter().zip(&mut costs[vertex]) {
+            for (&other, cost) in graph.links(vertex).iter().zip(&mut costs[graph.arcs_into(vertex)]) {
                 *cost -= (distances[other as usize].min(radius) - distance).max(0);
             }
         }

@@ -7,6 +7,7 @@
 //! |---|---|
 //! | `cardinality` | The bound that ignores connection |
 //! | `flows` | Folds the edge cost into the weights, so that no other bound sees it |
+//! | `steiner_graph` | What an ascent needs to know of a graph |
 //! | `terminals`, `dual_ascent` | The bound at one threshold, with its reduced costs |
 //! | `shortest_paths` | Distances along those costs, and the region that the bound has in mind |
 //! | `taper`, `layers` | Small graphs whose ascents add up to a bound on an area of any size |
@@ -17,6 +18,7 @@ mod dual_ascent;
 pub mod flows;
 mod layers;
 mod shortest_paths;
+mod steiner_graph;
 mod taper;
 mod terminals;
 mod threshold;
@@ -24,4 +26,5 @@ mod threshold;
 pub use dual_ascent::DualAscent;
 pub use layers::{Layer, LayerGraph, LayerSums};
 pub use shortest_paths::ShortestPaths;
+pub use steiner_graph::SteinerGraph;
 pub use threshold::{Pass, ThresholdSearch};

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::dual_ascent::DualAscent;
-use crate::best::search::graph::Graph;
+use super::steiner_graph::SteinerGraph;
 
 const UNREACHED: i64 = i64::MAX;
 /// The profit of a branch that holds a fixed vertex, which outweighs every cost on the way to it.
@@ -42,38 +42,31 @@ impl Branch {
 }
 
 impl ShortestPaths {
-    /// Finds every vertex at a distance of up to `farthest` from the root of a rooted graph, and the support.
-    pub fn find_within<const N: usize>(&mut self, graph: &Graph<N>, ascent: &DualAscent<N>, farthest: i64) {
-        self.grow_tree(graph, ascent, 0, farthest, usize::MAX);
+    /// Finds every vertex at a distance of up to `farthest` from `root`, and the support.
+    pub fn find_within(&mut self, graph: &impl SteinerGraph, ascent: &DualAscent, root: u32, farthest: i64) {
+        self.grow_tree(graph, ascent, root, farthest, usize::MAX);
         self.choose_support(0);
     }
 
     /// Finds the support among the `count` vertices nearest to `root`.
-    pub fn find_nearest<const N: usize>(&mut self, graph: &Graph<N>, ascent: &DualAscent<N>, root: u32, count: usize) {
+    pub fn find_nearest(&mut self, graph: &impl SteinerGraph, ascent: &DualAscent, root: u32, count: usize) {
         self.grow_tree(graph, ascent, root, i64::MAX, count);
         self.choose_support(0);
     }
 
     /// Makes the support the branch that pays best, wherever it is in the whole tree from `root`.
-    pub fn find_richest_branch<const N: usize>(&mut self, graph: &Graph<N>, ascent: &DualAscent<N>, root: u32) {
+    pub fn find_richest_branch(&mut self, graph: &impl SteinerGraph, ascent: &DualAscent, root: u32) {
         self.grow_tree(graph, ascent, root, i64::MAX, usize::MAX);
         let richest = (0..self.tree.len()).max_by_key(|&place| self.tree[place].profit);
         self.choose_support(richest.unwrap_or(0));
     }
 
     /// Dijkstra's method, which goes no further than `farthest` and stops at `count` vertices.
-    fn grow_tree<const N: usize>(
-        &mut self,
-        graph: &Graph<N>,
-        ascent: &DualAscent<N>,
-        root: u32,
-        farthest: i64,
-        count: usize,
-    ) {
+    fn grow_tree(&mut self, graph: &impl SteinerGraph, ascent: &DualAscent, root: u32, farthest: i64, count: usize) {
         let Self { distances, tree, frontier, .. } = self;
         let costs = &ascent.reduced_costs[..];
         distances.clear();
-        distances.resize(graph.len(), UNREACHED);
+        distances.resize(graph.weights().len(), UNREACHED);
         distances[root as usize] = 0;
         frontier.clear();
         tree.clear();
@@ -89,12 +82,11 @@ impl ShortestPaths {
                 continue;
             }
             let vertex = tree[settled].vertex as usize;
-            let excess = graph.weights[vertex] - ascent.threshold;
-            tree[settled].profit = if graph.fixed[vertex] { FIXED_PROFIT } else { excess };
-            for (link, other) in graph.links[vertex].into_iter().enumerate() {
+            let excess = graph.weights()[vertex] - ascent.threshold;
+            tree[settled].profit = if graph.fixed()[vertex] { FIXED_PROFIT } else { excess };
+            for (link, &other) in graph.links(vertex).iter().enumerate() {
                 let Some(&known) = distances.get(other as usize) else { continue };
-                let link_back = link ^ 1;
-                let cost = costs[other as usize][link_back];
+                let cost = costs[graph.arc_out(vertex, link)];
                 let distance = distances[vertex] + cost;
                 if distance < known && distance <= farthest {
                     distances[other as usize] = distance;

@@ -8,7 +8,7 @@ use super::family::{COLS, ROWS, Window};
 use super::params;
 use super::patch::CLOSED;
 use crate::best::model::Model;
-use crate::best::search::incumbent::gcd;
+use crate::best::model::gcd;
 
 #[derive(Clone, Copy)]
 pub struct Tile {

@@ -6,11 +6,11 @@ use crate::best::search::bound::{DualAscent, Layer, LayerSums};
 
 /// The bounds of an area's patches after one pass.
 fn pass<const N: usize>(shared: &Shared, area: &Area, side: usize, most_vertices: usize, threshold: i64) -> Vec<i64> {
-    let mut ascent = DualAscent::<N>::default();
+    let mut ascent = DualAscent::default();
     let mut sums = LayerSums::new(area);
     for layer in Layer::all(area, side, most_vertices) {
         let blocks = layer.graph::<N>(shared.instance, area, threshold);
-        ascent.reserve(blocks.graph.len()).unwrap();
+        ascent.reserve(&blocks.graph).unwrap();
         let base = ascent.run_with_tolls(shared, &blocks.graph, &blocks.tolls, u64::MAX / 2).unwrap();
         sums.add(&layer.share(area, &blocks, base, &ascent.loads));
     }

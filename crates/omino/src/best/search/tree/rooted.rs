@@ -43,7 +43,7 @@ pub fn process<const N: usize>(
         }
 
         let gap = ascent_bound - floor;
-        worker.paths.find_within(&graph, &worker.ascent, gap);
+        worker.paths.find_within(&graph, &worker.ascent, ROOT, gap);
         let slope = worker.slope();
         supports.record(graph.cells_of(&worker.paths.support), size);
         let is_near_size = slope.unsigned_abs() * params::GOOD_SUPPORT_DIVISOR <= size as u64;

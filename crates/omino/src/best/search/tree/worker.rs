@@ -17,7 +17,7 @@ pub struct Worker<'a, const N: usize> {
     pub shared: &'a Shared<'a>,
     pub queue: &'a NodeQueue<'a, Node<N>>,
     pub thread: usize,
-    pub ascent: DualAscent<N>,
+    pub ascent: DualAscent,
     pub paths: ShortestPaths,
     pub reducer: Reducer<'a>,
     pub local_search: LocalSearch<'a>,
@@ -43,7 +43,7 @@ impl<'a, const N: usize> Worker<'a, N> {
     /// If it does not finish, the threshold is raised.
     pub fn ascend(&mut self, graph: &Graph<N>, thresholds: &mut ThresholdSearch, budgets: u64) -> Result<Option<i64>> {
         let _timer = self.shared.model.stats.time(Phase::Bounds);
-        self.ascent.reserve(graph.len())?;
+        self.ascent.reserve(graph)?;
         let budget = budgets * (params::VISITS_PER_VERTEX * graph.len() as u64 + params::FREE_VISITS);
         let work_before = self.ascent.work;
         let base = self.ascent.run(self.shared, graph, thresholds.next, budget);
@@ -58,7 +58,7 @@ impl<'a, const N: usize> Worker<'a, N> {
     /// Runs an ascent on a layer, and returns its base.
     pub fn ascend_layer(&mut self, layer: &LayerGraph<N>, budgets: u64) -> Result<Option<i64>> {
         let _timer = self.shared.model.stats.time(Phase::Bounds);
-        self.ascent.reserve(layer.graph.len())?;
+        self.ascent.reserve(&layer.graph)?;
         let budget = budgets * (params::VISITS_PER_VERTEX * layer.graph.len() as u64 + params::FREE_VISITS);
         Ok(self.ascent.run_with_tolls(self.shared, &layer.graph, &layer.tolls, budget))
     }

@@ -1,3 +1,8 @@
+mod infeasible;
+pub mod plans;
+
+use std::time::Duration;
+
 use ndarray::{Array2, array};
 
 use super::*;
