@@ -21,12 +21,13 @@ from omino._native import VERSION as __version__
 # Names load on first use, so that the `omino` command starts without NumPy.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from omino._best import Region, SearchStats, best, top
+    from omino._best import best, sites, top
     from omino._count import count, count_by_size, inclusion_counts, list_regions, sample_regions
     from omino._errors import FileWarning, LimitError, NoRegionError, UnprovenWarning
     from omino._fill import Why, fill, why
     from omino._label import label, measure
     from omino._raster import Raster, read
+    from omino._region import Region, SearchStats, Sites
     from omino._shapes import count_shapes, shapes
     from omino._split import Blocks, split
     from omino._write import write
@@ -55,6 +56,7 @@ __all__ = [
     "Raster",
     "Region",
     "SearchStats",
+    "Sites",
     "UnprovenWarning",
     "Why",
     "__version__",
@@ -70,6 +72,7 @@ __all__ = [
     "read",
     "sample_regions",
     "shapes",
+    "sites",
     "split",
     "top",
     "why",

@@ -1,196 +1,25 @@
-"""The best region of a size or shape."""
+"""The best region, several in turn, or several together."""
 
-import json
-import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Literal
 
-import numpy as np
-from numpy.typing import NDArray
-
 from omino import _native
-from omino._checks import amount, decimal, flag, optional_amount, symmetry_name, text, whole
-from omino._data_array import Dimensions
+from omino._checks import LARGEST, amount, decimal, flag, optional_amount, symmetry_name, text, whole
+from omino._conditions import PlaceLike, conditions_on, of_numbers
 from omino._errors import UnprovenWarning, warn
 from omino._input import CellValue, GridLike, Input
 from omino._place import Place, has_unit
 
-# A region keeps the cells around it, to draw itself, if they are no more than this.
-MOST_KEPT_CELLS = 250_000
-# The cells that it keeps on each side of its box.
-MARGIN = 8
-FEATURE_PROPERTIES = ("size", "area", "sum", "mean", "score", "bound", "proven", "perimeter", "shape_index", "stopped")
-
-
-@dataclass(frozen=True)
-class SearchStats:
-    """What the search for one region did. Times are in seconds.
-
-    Attributes
-    ----------
-    elapsed : float
-        The time on the clock, from start to end.
-    setup, bounds, branching, heuristics : float
-        The time spent on each kind of work, summed over threads.
-    nodes : int
-        The number of subproblems that were worked on.
-    history : list of tuple
-        ``(elapsed, score, bound)`` at some of the moments when either moved, with the first and the last.
-    """
-
-    elapsed: float
-    setup: float
-    bounds: float
-    branching: float
-    heuristics: float
-    nodes: int
-    history: list[tuple[float, int | float, int | float]]
-
-
-@dataclass(eq=False, repr=False)
-class Region:
-    """A region, and how good it is known to be. It draws itself in a notebook.
-
-    Attributes
-    ----------
-    size : int
-        The number of cells.
-    sum, score : int or float
-        The sum of the cells, and that less ``edge_cost * perimeter`` (plus, when minimising).
-    bound : int or float
-        No region scores better than this.
-    proven : bool
-        Whether the score meets the bound.
-    perimeter : int
-        The cell sides that the region does not share with itself.
-    cells : ndarray
-        ``(row, col)`` of each cell in row-major order, of shape ``(size, 2)``.
-    edge_cost : float
-        The cost of one side of perimeter, in the grid's units.
-    timed_out : bool
-        Whether the time limit ended the search before a proof, or `top` before its next region.
-    bbox : tuple
-        The first row and column, then the row and column just past the last.
-    mean : float
-        The sum over the size.
-    shape_index : float
-        The perimeter over the least that the size allows: 1 for a square, and more for a longer outline.
-    stopped : str
-        Why the search ended: ``"proof"``, ``"gap"``, ``"time"``, ``"memory"`` or ``"interrupt"``.
-    block : int or None
-        The side of the blocks, if they were asked for. `bound` and `proven` then cover regions of such blocks only.
-    stats : SearchStats or None
-        What the search did, if ``stats=True`` asked for it.
-    area : float or None
-        On a map, the area on the ground in square metres. Under a microscope, that in the square of its unit.
-
-    On a map, ``__geo_interface__`` is a GeoJSON feature in the map's own coordinates, whose system is `crs`.
-    """
-
-    size: int
-    sum: int | float
-    score: int | float
-    bound: int | float
-    proven: bool
-    perimeter: int
-    cells: NDArray[np.intp]
-    edge_cost: float
-    timed_out: bool
-    bbox: tuple[int, int, int, int]
-    mean: float = math.nan
-    shape_index: float = math.nan
-    stopped: Literal["proof", "gap", "time", "memory", "interrupt"] = "proof"
-    block: int | None = None
-    stats: SearchStats | None = None
-    area: float | None = None
-
-    # These are not fields. A pickle of release 0.1.0 leaves them out.
-    _place = Place(())
-    _dimensions = Dimensions((), None)
-
-    def __post_init__(self) -> None:
-        """Works out the fields that a pickle or a caller of release 0.1.0 leaves out."""
-        if math.isnan(self.mean) and self.size > 0:
-            self.mean = self.sum / self.size
-        if math.isnan(self.shape_index) and self.size > 0:
-            self.shape_index = self.perimeter / (2 * math.ceil(2 * math.sqrt(self.size)))
-        if self.stopped == "proof" and not self.proven:
-            self.stopped = "time" if self.timed_out else "memory"
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        self.__post_init__()
-
-    def _kind(self) -> str:
-        """What the bound covers."""
-        return "region" if self.block in (None, 1) else f"region of {self.block} x {self.block} blocks"
-
-    def _keep_surroundings(self, source: Input) -> "Region":
-        top, left, bottom, right = self.bbox
-        self._grid_shape = source.cells.shape
-        if source.source is not None:
-            self._place = source.source.place
-            self._dimensions = source.dimensions or self._dimensions
-        self._corner = (max(top - MARGIN, 0), max(left - MARGIN, 0))
-        window = np.s_[self._corner[0] : bottom + MARGIN, self._corner[1] : right + MARGIN]
-        cells = source.cells[window]
-        self._window_shape = cells.shape
-        self._nodata = source.nodata
-        self._cells: NDArray[Any] | None = None
-        self._masked: NDArray[np.bool_] | None = None
-        if cells.size <= MOST_KEPT_CELLS:
-            self._cells = cells.copy()
-            if source.mask is not None:
-                self._masked = source.mask[window].copy()
-        return self
-
-    def mask(self) -> NDArray[np.bool_]:
-        """An array of the grid's shape that is True in the region."""
-        mask = np.zeros(self._grid_shape, bool)
-        mask[tuple(self.cells.T)] = True
-        return self._dimensions.add_band(mask)
-
-    @property
-    def crs(self) -> str | None:
-        """That of the grid's map, as pyproj and GeoPandas take it."""
-        return self._place.crs
-
-    @property
-    def __geo_interface__(self) -> dict[str, Any]:
-        if self._place.transform is None:
-            raise AttributeError("the region has no __geo_interface__, since its grid is not on a map")
-        outline = Place(self._place.shape, self._place.transform).ground().geometry(self.cells)
-        properties = {name: getattr(self, name) for name in FEATURE_PROPERTIES}
-        return {"type": "Feature", "geometry": json.loads(outline), "properties": properties}
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Region) and repr(self) == repr(other) and np.array_equal(self.cells, other.cells)
-
-    def __repr__(self) -> str:
-        shown = ("size", "sum", "score", "bound", "proven", "perimeter", "bbox")
-        return f"Region({', '.join(f'{name}={getattr(self, name)}' for name in shown)})"
-
-    def _repr_svg_(self) -> str:
-        ids = np.zeros(self._window_shape, np.uint32)
-        ids[tuple((self.cells - self._corner).T)] = 1
-        values = (ids if self._cells is None else self._cells).astype(np.float64)
-        if self._cells is not None and self._nodata is not None:
-            values[self._cells == self._nodata] = np.nan
-        if self._masked is not None:
-            values[self._masked] = np.nan
-        verdict = "proven optimal" if self.proven else f"bound {self.bound:g}"
-        if self.block not in (None, 1):
-            verdict += f" for a {self._kind()}"
-        title = f"score {self.score:g} over {self.size} cells, {verdict}; drawn from cell {self._corner}"
-        return _native.draw_region(values, ids, title)
+# Pickles of release 0.1.0 look for `Region` in this module.
+from omino._region import Region, SearchStats, Sites
 
 
 def best(
     grid: GridLike,
-    size: int | str | None = None,
+    size: int | range | str | None = None,
     *,
+    area: float | str | None = None,
     shape: str | Sequence[str] | None = None,
     symmetry: Literal["free", "one-sided", "fixed"] = "free",
     minimize: bool = False,
@@ -198,6 +27,11 @@ def best(
     block: int | str | None = None,
     compactness: float | None = None,
     edge_cost: float | None = None,
+    cost: GridLike | None = None,
+    budget: float | None = None,
+    target: float | None = None,
+    require: PlaceLike | None = None,
+    exclude: PlaceLike | None = None,
     time_limit: float | None = 30.0,
     gap: float | None = None,
     stats: bool = False,
@@ -211,7 +45,11 @@ def best(
     Parameters
     ----------
     size
-        The number of cells, or an area such as ``"5ha"``, which rounds up to whole cells. Give this or `shape`.
+        The number of cells, or an area such as ``"5ha"``, which rounds up to whole cells. A range of them is
+        ``range(10, 51)`` or ``"10..50"``. With a budget, a target or required cells the default is ``"any"``. Otherwise
+        give this, `area` or `shape`.
+    area
+        ``"5ha"``, a range such as ``"5ha..20ha"``, or a number in the unit of `Region.area`.
     shape
         One shape or several: rows such as ``"XXX/.X."``, a tetromino's letter, ``"7x8"`` or ``"disc:500m"``.
     symmetry
@@ -228,6 +66,16 @@ def best(
         The edge cost, in standard deviations of the valid cells.
     edge_cost
         What each side of the perimeter costs, in the grid's units. Give this or `compactness`, or neither.
+    cost
+        What each cell costs, from 0 up: a grid of the same shape and place. A cell that is nodata in either is out.
+    budget
+        The most that the region's cells, required ones too, may cost together.
+    target
+        Look for the cheapest region whose sum is at least this. Without `cost`, each cell costs 1.
+    require, exclude
+        Cells that the region must hold, or must not: a mask, a tuple ``(row, col)``, the path of a grid, of GeoJSON or
+        of a shapefile, anything with ``__geo_interface__``, or a list of these. Shapes are converted from their
+        ``crs``. Polygons mark the cells whose centres they cover, and points and lines those that they touch.
     time_limit
         Seconds after which the best region so far is returned, with an `UnprovenWarning`. None sets no limit.
     gap
@@ -235,8 +83,8 @@ def best(
     stats
         Give the region the `SearchStats` of its search.
 
-    Raises `NoRegionError` if no region meets the conditions, and `LimitError` if a limit is reached before any is found
-    that meets `shape_index`. See `omino` for the shared keywords.
+    Raises `NoRegionError`, which names the condition that fails, if no region meets them all, and `LimitError` if a
+    limit is reached before one is found that does. See `omino` for the shared keywords.
 
     Examples
     --------
@@ -246,33 +94,22 @@ def best(
     >>> region = omino.best([[1, 1, 2, 2], [9, 1, 2, 7]], 3, block=2)
     >>> region.size, region.mean, region.shape_index, region.stopped
     (4, 3.25, 1.0, 'proof')
+    >>> reserve = omino.best([[9, 1, 5, 5, 5]], cost=[[7, 1, 2, 2, 2]], budget=8)
+    >>> reserve.sum, reserve.cost
+    (16, 7)
+    >>> omino.best([[1, 9, 1], [1, 2, 1]], minimize=True, require=[(0, 0), (0, 2)]).sum
+    6
     """
-    source = Input(grid, nodata, connectivity, threads, memory_limit)
-    options = _options(
-        source.place,
-        n=1,
-        size=size,
-        min_distance=0.0,
-        shape=shape,
-        symmetry=symmetry,
-        minimize=minimize,
-        shape_index=shape_index,
-        block=block,
-        compactness=compactness,
-        edge_cost=edge_cost,
-        time_limit=time_limit,
-        gap=gap,
-        stats=stats,
-    )
-    return _search(source, options)[0]
+    return _Search(n=1, min_distance=0.0, **locals()).in_turn()[0]
 
 
 def top(
     grid: GridLike,
     n: int,
-    size: int | str | None = None,
+    size: int | range | str | None = None,
     *,
     min_distance: float | str = 0.0,
+    area: float | str | None = None,
     shape: str | Sequence[str] | None = None,
     symmetry: Literal["free", "one-sided", "fixed"] = "free",
     minimize: bool = False,
@@ -280,6 +117,11 @@ def top(
     block: int | str | None = None,
     compactness: float | None = None,
     edge_cost: float | None = None,
+    cost: GridLike | None = None,
+    budget: float | None = None,
+    target: float | None = None,
+    require: PlaceLike | None = None,
+    exclude: PlaceLike | None = None,
     time_limit: float | None = 30.0,
     gap: float | None = None,
     stats: bool = False,
@@ -288,7 +130,7 @@ def top(
     threads: int | None = None,
     memory_limit: int | None = None,
 ) -> list[Region]:
-    """Up to `n` disjoint regions, each the best in what the earlier ones leave. That is not a joint optimum.
+    """Up to `n` disjoint regions, each the best in what the earlier ones leave. `sites` chooses them together.
 
     Parameters
     ----------
@@ -297,51 +139,151 @@ def top(
     min_distance
         The least distance, in cells or such as ``"2km"``, between the centres of cells of different regions.
 
-    The rest is as for `best`, and the time limit covers the whole call.
+    The rest is as for `best`, and holds for each region, but `require` goes only with an `n` of 1. The time limit
+    covers the whole call.
 
     Examples
     --------
     >>> [region.sum for region in omino.top([[9, 9, 8, 8, 1, 7, 7]], 3, 2, min_distance=4)]
     [18, 14]
     """
-    source = Input(grid, nodata, connectivity, threads, memory_limit)
-    options = _options(
-        source.place,
-        n=n,
-        size=size,
-        min_distance=min_distance,
-        shape=shape,
-        symmetry=symmetry,
-        minimize=minimize,
-        shape_index=shape_index,
-        block=block,
-        compactness=compactness,
-        edge_cost=edge_cost,
-        time_limit=time_limit,
-        gap=gap,
-        stats=stats,
-    )
-    return _search(source, options)
+    return _Search(**locals()).in_turn()
 
 
-def _search(source: Input, options: dict[str, Any]) -> list[Region]:
-    source = source.with_exact_bools()
-    if source.symbols is not None:
-        raise TypeError("best adds up numbers, got a grid of symbols")
-    if source.source is not None and source.source.stored is not None and source.source.stored.is_colour:
-        raise TypeError("best adds up numbers, got a colour image; choose a channel with omino.read(path, band=N)")
-    is_placed = source.source is not None
-    ground = _ground(source.place) if is_placed else _plain_ground(source.cells.shape)
-    regions = [_region(fields)._keep_surroundings(source) for fields in _native.top(source, options, ground)]
-    for region in regions:
-        if is_placed:
-            region.area = ground.area(region.cells)
-        if region.stopped in ("time", "memory"):
-            message = f"{region.stopped} ran out at a score of {region.score}; no {region._kind()} beats {region.bound}"
-            warn(message, UnprovenWarning)
-        elif region.timed_out:
-            warn(f"time ran out after {len(regions)} regions", UnprovenWarning)
-    return regions
+def sites(
+    grid: GridLike,
+    n: int,
+    size: int | range | str | None = None,
+    *,
+    min_distance: float | str = 0.0,
+    area: float | str | None = None,
+    shape: str | Sequence[str] | None = None,
+    symmetry: Literal["free", "one-sided", "fixed"] = "free",
+    minimize: bool = False,
+    shape_index: float | None = None,
+    block: int | str | None = None,
+    compactness: float | None = None,
+    edge_cost: float | None = None,
+    cost: GridLike | None = None,
+    exclude: PlaceLike | None = None,
+    time_limit: float | None = 30.0,
+    gap: float | None = None,
+    stats: bool = False,
+    connectivity: int | None = None,
+    nodata: CellValue | None = None,
+    threads: int | None = None,
+    memory_limit: int | None = None,
+) -> Sites:
+    """Exactly `n` disjoint regions with the best total score, and a bound on that total.
+
+    The parameters are as for `top`, and each region has the size and the form that they ask for. Raises `NoRegionError`
+    if so many do not fit.
+
+    Examples
+    --------
+    The best site alone, 9 + 9, would leave only 5 + 1.
+
+    >>> found = omino.sites([[1, 5, 9, 9, 5, 1]], 2, 2)
+    >>> found.score, found.proven, [region.sum for region in found.regions]
+    (28, True, [14, 14])
+    """
+    return _Search(budget=None, target=None, require=None, **locals()).together()
+
+
+class _Search:
+    """The arguments of a call, checked and as the native module takes them."""
+
+    __slots__ = ("conditions", "ground", "options", "source")
+
+    def __init__(
+        self,
+        *,
+        grid: GridLike,
+        n: int,
+        size: int | range | str | None,
+        min_distance: float | str,
+        area: float | str | None,
+        shape: str | Sequence[str] | None,
+        symmetry: str,
+        minimize: bool,
+        shape_index: float | None,
+        block: int | str | None,
+        compactness: float | None,
+        edge_cost: float | None,
+        cost: GridLike | None,
+        budget: float | None,
+        target: float | None,
+        require: PlaceLike | None,
+        exclude: PlaceLike | None,
+        time_limit: float | None,
+        gap: float | None,
+        stats: bool,
+        connectivity: int | None,
+        nodata: CellValue | None,
+        threads: int | None,
+        memory_limit: int | None,
+    ) -> None:
+        source = Input(grid, nodata, connectivity, threads, memory_limit)
+        place = source.place
+        if size is None and area is None and shape is None and not (budget is target is require is None):
+            size = "any"
+        cells, limits = _sizes(place, size, area, shape)
+        self.options = {
+            "size": cells,
+            "sizes": limits,
+            "shapes": _shapes(shape),
+            "symmetry": symmetry_name(symmetry),
+            "minimize": flag("minimize", minimize),
+            "shape_index": None if shape_index is None else decimal("shape_index", shape_index),
+            "block": place.side_at_least("block", block),
+            "compactness": optional_amount("compactness", compactness),
+            "edge_cost": optional_amount("edge_cost", edge_cost),
+            "count": whole("n", n, 1),
+            "min_distance": 0.0 if has_unit(min_distance) else amount("min_distance", min_distance),
+            "min_length": min_distance if has_unit(min_distance) else None,
+            "time_limit": optional_amount("time_limit", time_limit),
+            "gap": optional_amount("gap", gap),
+            "stats": flag("stats", stats),
+        }
+        self.source = of_numbers("best adds up", source)
+        self.conditions = conditions_on(source, cost, budget, target, require, exclude)
+        self.ground = _plain_ground(source.cells.shape) if source.source is None else _ground(place)
+
+    def in_turn(self) -> list[Region]:
+        found = _native.top(self.source, self.options, self.conditions, self.ground)
+        regions = [self._region(fields) for fields in found]
+        for region in regions:
+            if region.stopped in ("time", "memory"):
+                _warn_unproven(region, f"no {region._kind()} beats")
+            elif region.timed_out:
+                warn(f"time ran out after {len(regions)} regions", UnprovenWarning)
+        return regions
+
+    def together(self) -> Sites:
+        fields = _native.sites(self.source, self.options, self.conditions, self.ground)
+        fields["regions"] = [self._region(region) for region in fields["regions"]]
+        found = Sites(**_with_stats(fields))
+        if found.stopped in ("time", "memory"):
+            _warn_unproven(found, "no total of such sites beats")
+        return found
+
+    def _region(self, fields: dict[str, Any]) -> Region:
+        region = Region(**_with_stats(fields))
+        if self.source.source is not None:
+            region.area = self.ground.area(region.cells)
+        if self.conditions is None:
+            return region._keep_surroundings(self.source, None, None)
+        return region._keep_surroundings(self.source, self.conditions.required, self.conditions.excluded)
+
+
+def _warn_unproven(found: Region | Sites, claim: str) -> None:
+    warn(f"{found.stopped} ran out at a score of {found.score}; {claim} {found.bound}", UnprovenWarning)
+
+
+def _with_stats(fields: dict[str, Any]) -> dict[str, Any]:
+    if fields["stats"] is not None:
+        fields["stats"] = SearchStats(*fields["stats"])
+    return fields
 
 
 def _ground(place: Place) -> _native.Ground:
@@ -361,46 +303,30 @@ def _plain_ground(shape: tuple[int, ...]) -> _native.Ground:
     return Place(shape).ground()
 
 
-def _region(fields: dict[str, Any]) -> Region:
-    stats = fields.pop("stats")
-    return Region(**fields, stats=None if stats is None else SearchStats(*stats))
-
-
-def _options(
-    place: Place,
-    *,
-    n: int,
-    size: int | str | None,
-    min_distance: float | str,
-    shape: str | Sequence[str] | None,
-    symmetry: str,
-    minimize: bool,
-    shape_index: float | None,
-    block: int | str | None,
-    compactness: float | None,
-    edge_cost: float | None,
-    time_limit: float | None,
-    gap: float | None,
-    stats: bool,
-) -> dict[str, Any]:
+def _sizes(place: Place, size: Any, area: Any, shape: Any) -> tuple[int | None, str | None]:
+    """One number of cells, or else a range as the command takes it. Shapes have neither."""
+    if area is not None:
+        if size is not None or shape is not None:
+            raise ValueError(f"give area in place of size or shape, got size={size!r} and shape={shape!r}")
+        return _areas(place, area)
     if (size is None) == (shape is None):
         raise ValueError(f"give either size or shape, got size={size!r} and shape={shape!r}")
-    return {
-        "size": place.cells_at_least("size", size, 1),
-        "shapes": _shapes(shape),
-        "symmetry": symmetry_name(symmetry),
-        "minimize": flag("minimize", minimize),
-        "shape_index": None if shape_index is None else decimal("shape_index", shape_index),
-        "block": place.side_at_least("block", block),
-        "compactness": optional_amount("compactness", compactness),
-        "edge_cost": optional_amount("edge_cost", edge_cost),
-        "count": whole("n", n, 1),
-        "min_distance": 0.0 if has_unit(min_distance) else amount("min_distance", min_distance),
-        "min_length": min_distance if has_unit(min_distance) else None,
-        "time_limit": optional_amount("time_limit", time_limit),
-        "gap": optional_amount("gap", gap),
-        "stats": flag("stats", stats),
-    }
+    if isinstance(size, range):
+        if size.step != 1 or size.start < 0 or size.stop <= max(size.start, 1):
+            raise ValueError(f"size must be a range of step 1 that holds a size from 1 up, got {size}")
+        return None, f"{min(size.start, LARGEST)}..{min(size.stop - 1, LARGEST)}"
+    if isinstance(size, str) and (size == "any" or ".." in size):
+        return None, size
+    return place.cells_at_least("size", size, 1), None
+
+
+def _areas(place: Place, area: Any) -> tuple[int | None, str | None]:
+    if not isinstance(area, str):
+        area = f"{amount('area', area)}{place.unit or 'm'}2"
+    ends = [end for end in area.split("..") if end.strip()]
+    if not ends or not all(map(has_unit, ends)):
+        raise ValueError(f"area must have a unit, as '5ha' and '5ha..20ha' do, got {area!r}")
+    return (None, area) if ".." in area else (place.cells_at_least("area", area, 1), None)
 
 
 def _shapes(shape: str | Sequence[str] | None) -> list[str]:

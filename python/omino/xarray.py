@@ -14,7 +14,7 @@ except ImportError as error:
     raise ImportError("omino.xarray needs xarray: pip install 'omino[xarray]'") from error
 
 import omino
-from omino._best import Region
+from omino._region import Region
 
 __all__ = ["Accessor"]
 
@@ -86,7 +86,7 @@ class Accessor:
         """As `omino.measure`: a table, which is delayed if the array is chunked."""
         return self._engine.measure(self._array, **options)
 
-    def best(self, size: int | str | None = None, **options: Any) -> Region:
+    def best(self, size: int | range | str | None = None, **options: Any) -> Region:
         """As `omino.best`. The region's `mask` is a DataArray. A chunked array is computed first."""
         found = omino.best(self._array, size, **options)
         region = object.__new__(RegionOnCoordinates)

@@ -5,13 +5,13 @@ mod commands;
 mod draw;
 mod format;
 mod hints;
+mod layers;
 mod output;
 mod process;
 mod progress;
 mod reading;
 mod regions;
 mod running;
-
 mod writing;
 
 use std::ffi::OsString;
@@ -70,7 +70,7 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
     }
     output::say("error", hints::word_error(&error));
     match error.downcast_ref() {
-        Some(omino::Error::NoRegion) => NOTHING_FITS,
+        Some(omino::Error::NoRegion | omino::Error::Infeasible(_)) => NOTHING_FITS,
         Some(omino::Error::Cancelled) => INTERRUPTED,
         _ if error.is::<NothingFits>() => NOTHING_FITS,
         _ if is_interrupted => INTERRUPTED,

@@ -178,7 +178,16 @@ impl Writing {
 
 impl RegionWriting {
     pub fn prepare(&self, input: &Path) -> Result<()> {
-        prepare(Some(input), self.common.paths().chain(&self.table))
+        prepare(Some(input), self.paths())
+    }
+
+    /// Refuses outputs that would replace these further inputs.
+    pub fn spare<'a>(&self, layers: impl IntoIterator<Item = &'a Path>) -> Result<()> {
+        layers.into_iter().try_for_each(|layer| refuse_input_as_output(layer, self.paths()))
+    }
+
+    fn paths(&self) -> impl Iterator<Item = &PathBuf> + Clone {
+        self.common.paths().chain(&self.table)
     }
 
     pub fn save_table(&self, columns: &[impl AsRef<str>], rows: impl Iterator<Item = Vec<Json>>) -> Result<()> {

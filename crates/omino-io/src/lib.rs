@@ -18,6 +18,7 @@
 //! | `geo` | Reference systems, transforms, units, and the lengths and areas of cells on the [`Ground`] |
 //! | `raster` | A [`Raster`]: typed cells, and all that their file says about them |
 //! | `formats` | A module for each file format, and the one table that lists them |
+//! | `layers` | Other grids, and shapes, laid over the cells of a grid |
 //! | `export` | Results that are no grid: CSV tables, GeoJSON and pictures |
 //!
 //! Nothing here changes the process: there is no signal handler, panic hook or global flag.
@@ -28,19 +29,21 @@ mod formats;
 mod fs;
 mod geo;
 mod hint;
+mod layers;
 mod note;
 mod options;
 mod raster;
 
 pub use error::{Error, ErrorKind, Place, Result};
-pub use export::{Marking, Picture, geojson_geometry, write_geojson, write_table};
+pub use export::{Land, Marking, Picture, geojson_geometry, write_geojson, write_table};
 pub use formats::{check_writable, escape_controls, panic_is_caught, place_of_cell, read, read_bytes, write};
 pub use fs::{Cancel, Input, Mapping, Output, check_distinct, check_folder, is_same_file, write_atomically};
 pub use geo::{
     Area, Calibration, CellSize, Crs, Georef, GivenShape, Ground, Length, LengthUnit, MapUnit, Side, Size, SizeFilter,
-    Spacing,
+    Sizes, Spacing,
 };
 pub use hint::{Hint, Part};
+pub use layers::{Extent, Marks};
 pub use note::Note;
 pub use options::{Delimiter, Nodata, ReadOptions};
 pub use raster::{Cells, Form, Metadata, NestedForm, Raster, Scaling, Symbols, TextForm, parse_number};

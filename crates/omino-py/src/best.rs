@@ -1,15 +1,15 @@
-//! `best` and `top`, and the picture of a region.
+//! `best`, `top` and `sites`, and the picture of a region.
 
 use numpy::ndarray::Array2;
-use numpy::{IntoPyArray, PyReadonlyArrayDyn};
-use omino::{BestOptions, Region, Stats};
-use omino_io::{Length, Marking, Picture, Raster};
+use numpy::{IntoPyArray, PyReadonlyArray2, PyReadonlyArrayDyn};
+use omino::{BestOptions, Grid, Region, Stats};
+use omino_io::{Land, Length, Marking, Picture, Raster, Sizes};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::errors::{NoRegionError, from_io};
-use crate::input::{Input, to_object};
+use crate::errors::from_io;
+use crate::input::{Input, Number, to_object};
 use crate::place::Ground;
 use crate::running::duration;
 
@@ -17,6 +17,8 @@ use crate::running::duration;
 #[pyo3(from_item_all)]
 pub struct Options {
     size: Option<usize>,
+    /// A range or `any`, as the command takes them.
+    sizes: Option<String>,
     shapes: Vec<String>,
     symmetry: String,
     minimize: bool,
@@ -37,9 +39,10 @@ impl Options {
     fn build(&self, ground: &omino_io::Ground) -> omino_io::Result<BestOptions> {
         let shapes = self.shapes.iter().map(|shape| shape.parse()).collect::<Result<Vec<_>, _>>()?;
         let (shapes, symmetry) = ground.shapes(&shapes, self.symmetry.parse()?)?;
-        let mut options = match self.size {
-            Some(size) => BestOptions::size(size),
-            None => BestOptions::shapes(shapes),
+        let mut options = match (self.size, &self.sizes) {
+            (Some(size), _) => BestOptions::size(size),
+            (None, Some(sizes)) => ground.search_for(sizes.parse::<Sizes>()?)?,
+            (None, None) => BestOptions::shapes(shapes),
         };
         options = options.min_distance(self.min_distance);
         if let Some(length) = &self.min_length {
@@ -60,23 +63,91 @@ impl Options {
     }
 }
 
+/// `omino._conditions.Conditions`
+#[derive(FromPyObject)]
+pub struct Conditions<'py> {
+    cost: Option<Input<'py>>,
+    budget: Option<Number>,
+    target: Option<Number>,
+    required: Option<PyReadonlyArray2<'py, bool>>,
+    excluded: Option<PyReadonlyArray2<'py, bool>>,
+}
+
+impl Conditions<'_> {
+    fn apply(self, mut options: BestOptions) -> PyResult<BestOptions> {
+        if let Some(cost) = self.cost {
+            options = cost.with_grid(|costs| Ok(options.cost(costs.clone())))?;
+        }
+        if let Some(budget) = self.budget {
+            options = options.budget(budget);
+        }
+        if let Some(target) = self.target {
+            options = options.target(target);
+        }
+        if let Some(mask) = self.required {
+            options = options.require_mask(mask.as_array());
+        }
+        if let Some(mask) = self.excluded {
+            options = options.exclude_mask(mask.as_array());
+        }
+        Ok(options)
+    }
+}
+
+/// `omino::top` or `omino::sites`.
+type Search<Found> = fn(&Grid, usize, &BestOptions) -> omino::Result<Found>;
+
+fn run<Found: Send>(
+    search: Search<Found>,
+    input: &Input,
+    options: &Options,
+    conditions: Option<Conditions>,
+    ground: &Ground,
+) -> PyResult<Found> {
+    let count = options.count;
+    let connectivity = input.connectivity()?;
+    let mut options = options.build(&ground.ground).map_err(from_io)?.connectivity(connectivity);
+    if let Some(conditions) = conditions {
+        options = conditions.apply(options)?;
+    }
+    input.run(|grid, control| {
+        search(grid, count, &options.clone().control(control)).map_err(|error| match error {
+            omino::Error::NoRegion => omino::Error::Infeasible(options.explain_no_region()),
+            other => other,
+        })
+    })
+}
+
 #[pyfunction]
 pub fn top<'py>(
     py: Python<'py>,
     input: Input<'py>,
     options: Options,
+    conditions: Option<Conditions<'py>>,
     ground: &Ground,
 ) -> PyResult<Vec<Bound<'py, PyDict>>> {
-    let count = options.count;
-    let connectivity = input.connectivity()?;
-    let options = options.build(&ground.ground).map_err(from_io)?.connectivity(connectivity);
-    match input.run(|grid, control| omino::top(grid, count, &options.clone().control(control))) {
-        Ok(regions) => regions.iter().map(|region| to_fields(py, region)).collect(),
-        Err(error) if error.is_instance_of::<NoRegionError>(py) => {
-            Err(NoRegionError::new_err(options.explain_no_region()))
-        }
-        Err(error) => Err(error),
-    }
+    run(omino::top, &input, &options, conditions, ground)?.iter().map(|region| to_fields(py, region)).collect()
+}
+
+/// The fields of `omino.Sites`.
+#[pyfunction]
+pub fn sites<'py>(
+    py: Python<'py>,
+    input: Input<'py>,
+    options: Options,
+    conditions: Option<Conditions<'py>>,
+    ground: &Ground,
+) -> PyResult<Bound<'py, PyDict>> {
+    let sites = run(omino::sites, &input, &options, conditions, ground)?;
+    let regions: PyResult<Vec<_>> = sites.regions.iter().map(|region| to_fields(py, region)).collect();
+    let fields = PyDict::new(py);
+    fields.set_item("regions", regions?)?;
+    fields.set_item("score", to_object(py, sites.score)?)?;
+    fields.set_item("bound", to_object(py, sites.bound)?)?;
+    fields.set_item("proven", sites.proven)?;
+    fields.set_item("stopped", sites.stopped.to_string())?;
+    fields.set_item("stats", sites.stats.as_ref().map(|stats| stats_fields(py, stats)).transpose()?)?;
+    Ok(fields)
 }
 
 /// The fields of `omino.Region`.
@@ -96,6 +167,7 @@ fn to_fields<'py>(py: Python<'py>, region: &Region) -> PyResult<Bound<'py, PyDic
     fields.set_item("shape_index", region.shape_index)?;
     fields.set_item("stopped", region.stopped.to_string())?;
     fields.set_item("block", region.block)?;
+    fields.set_item("cost", region.cost.map(|cost| to_object(py, cost)).transpose()?)?;
     fields.set_item("stats", region.stats.as_ref().map(|stats| stats_fields(py, stats)).transpose()?)?;
     Ok(fields)
 }
@@ -127,7 +199,18 @@ fn bounding_box(cells: &[[usize; 2]]) -> (usize, usize, usize, usize) {
 
 /// SVG of `cells`, where NaN is nodata, with the non-zero `ids` outlined.
 #[pyfunction]
-pub fn draw_region(cells: PyReadonlyArrayDyn<f64>, ids: PyReadonlyArrayDyn<u32>, title: String) -> PyResult<String> {
+pub fn draw_region(
+    cells: PyReadonlyArrayDyn<f64>,
+    ids: PyReadonlyArrayDyn<u32>,
+    required: Option<PyReadonlyArray2<bool>>,
+    excluded: Option<PyReadonlyArray2<bool>>,
+    title: String,
+) -> PyResult<String> {
     let raster = Raster::new(cells.as_array().to_owned());
-    Ok(Picture::new(&raster, title).amounts(true).result(ids.as_array(), Marking::Sites).to_svg()?)
+    let picture = Picture::new(&raster, title)
+        .amounts(true)
+        .result(ids.as_array(), Marking::Sites)
+        .land(Land::Required, required.as_ref().map(PyReadonlyArray2::as_array))
+        .land(Land::Excluded, excluded.as_ref().map(PyReadonlyArray2::as_array));
+    Ok(picture.to_svg()?)
 }

@@ -4,17 +4,13 @@ use std::path::PathBuf;
 
 use numpy::{IntoPyArray, PyReadonlyArrayDyn, PyUntypedArray};
 use omino_io::{Cells, ErrorKind, Form, Nodata, Picture, Raster, ReadOptions, Symbols, with_cells};
-use pyo3::exceptions::PyFileNotFoundError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::errors::from_io;
+use crate::errors::{from_io, from_reading, not_found};
 use crate::hints::word_note;
 use crate::input::{Number, to_object, with_dtype};
 use crate::place::{Place, from_json, to_json};
-
-/// The `errno` of a file that does not exist, on every system.
-const ENOENT: i32 = 2;
 
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
@@ -62,10 +58,7 @@ impl Options {
 #[pyfunction]
 pub fn read(py: Python<'_>, path: PathBuf, options: Options) -> PyResult<Bound<'_, PyDict>> {
     let options = options.build().map_err(from_io)?;
-    let raster = py.detach(|| omino_io::read(&path, &options)).map_err(|error| match error.kind {
-        ErrorKind::Missing if !path.exists() => not_found(&path),
-        _ => from_io(error),
-    })?;
+    let raster = py.detach(|| omino_io::read(&path, &options)).map_err(|error| from_reading(error, &path))?;
     let fields = PyDict::new(py);
     fields.set_item("place", Place::fields_of(py, &raster)?)?;
     let nodata = raster.nodata.and_then(|nodata| raster.cells.stored(nodata));
@@ -79,10 +72,6 @@ pub fn read(py: Python<'_>, path: PathBuf, options: Options) -> PyResult<Bound<'
     fields.set_item("missing", raster.missing.map(|missing| missing.into_pyarray(py)))?;
     fields.set_item("cells", with_cells!(raster.cells, cells => cells.into_pyarray(py).into_any()))?;
     Ok(fields)
-}
-
-fn not_found(path: &std::path::Path) -> PyErr {
-    PyFileNotFoundError::new_err((ENOENT, "No such file or directory", path.as_os_str().to_owned()))
 }
 
 /// `omino._raster.Stored`

@@ -11,6 +11,7 @@ mod fingerprint;
 mod hints;
 mod input;
 mod label;
+mod layers;
 mod output;
 mod place;
 mod running;
@@ -32,13 +33,14 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
-        best::{draw_region, top},
+        best::{draw_region, sites, top},
         chunked::{fill_chunk, label_chunk, merge_numbering, merge_table, summarise_chunk},
         count::{count, count_by_size, inclusion_counts, list_regions, sample_regions},
         files::{draw_raster, read, write},
         fill::{fill, why},
         fingerprint::fingerprint,
         label::{label, measure},
+        layers::{check_layer, marks_of_file, marks_of_geometries},
         place::{Ground, metres_in_unit},
         shapes::{count_shapes, shapes},
         split::{Quadtree, split},

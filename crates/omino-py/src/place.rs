@@ -12,7 +12,7 @@ use crate::hints::word_note;
 /// `omino._place.Place`
 #[derive(FromPyObject)]
 pub struct Place {
-    shape: Vec<usize>,
+    pub shape: Vec<usize>,
     transform: Option<[f64; 6]>,
     crs: Option<String>,
     crs_keys: Option<String>,

@@ -12,8 +12,6 @@ use serde_json::{Value as Json, json};
 use crate::geo::crs::Projection;
 use crate::{Crs, Georef, Note, Output, Result, escape_controls, write_atomically};
 
-/// Without georeferencing, x is the column and y is the row.
-const CELLS: Georef = Georef { transform: [0.0, 1.0, 0.0, 0.0, 0.0, 1.0], crs: None };
 /// WGS 84, with longitude first as it is here.
 const LONGITUDE_AND_LATITUDE: &str = "urn:ogc:def:crs:OGC:1.3:CRS84";
 /// Degrees are rounded to one part in this many, which is a tenth of a millimetre.
@@ -35,7 +33,7 @@ pub fn write_geojson<'a, Features: Iterator<Item = (Outline, Vec<Json>)>>(
         write_atomically(output.clone(), |out| write(out, name, place, columns, features()))
     };
     let noted = |text: &str| Ok(Some(Note::from(text).in_file(&output.path)));
-    let in_own_coordinates = |name: Option<&str>| save(name, &|ring, _| on_map(georef.unwrap_or(&CELLS), ring));
+    let in_own_coordinates = |name: Option<&str>| save(name, &|ring, _| on_map(georef.unwrap_or(&Georef::CELLS), ring));
     let Some(georef) = georef else {
         in_own_coordinates(None)?;
         return noted("the grid has no georeferencing, so x is the column and y is the row");
@@ -75,7 +73,7 @@ pub fn write_geojson<'a, Features: Iterator<Item = (Outline, Vec<Json>)>>(
 /// The GeoJSON geometry of distinct cells in row-major order, in the map's own coordinates.
 pub fn geojson_geometry(georef: Option<&Georef>, cells: &[[usize; 2]]) -> Result<String> {
     let mut text = Vec::new();
-    write_geometry(&mut text, &|ring, _| on_map(georef.unwrap_or(&CELLS), ring), &Outline::of_cells(cells))?;
+    write_geometry(&mut text, &|ring, _| on_map(georef.unwrap_or(&Georef::CELLS), ring), &Outline::of_cells(cells))?;
     Ok(String::from_utf8_lossy(&text).into_owned())
 }
 
@@ -230,7 +228,7 @@ mod tests {
     fn properties_stay_text() {
         let mut out = Vec::new();
         let feature = (Outline::of_rectangle(0..1, 0..2), vec![json!("\"")]);
-        write(&mut out, None, &|ring, _| on_map(&CELLS, ring), &["value"], [feature].into_iter()).unwrap();
+        write(&mut out, None, &|ring, _| on_map(&Georef::CELLS, ring), &["value"], [feature].into_iter()).unwrap();
         assert_eq!(serde_json::from_slice::<Json>(&out).unwrap()["features"][0]["properties"]["value"], json!("\""));
     }
 }

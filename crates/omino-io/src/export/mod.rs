@@ -8,4 +8,4 @@ mod picture;
 pub use csv::write_table;
 pub use geojson::{geojson_geometry, write_geojson};
 
-pub use picture::{Marking, Picture};
+pub use picture::{Land, Marking, Picture};

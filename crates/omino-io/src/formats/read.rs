@@ -20,7 +20,16 @@ use crate::{
 /// The file is copied into memory, unless [`ReadOptions::mapping`] allows mapping it.
 pub fn read(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Raster> {
     let path = path.as_ref();
-    let input = Input::open_for(path, options.mapping, is_read_in_parts)?;
+    read_opened(&open(path, options)?, path, options)
+}
+
+/// The first half of [`read`], for a caller that looks at the bytes first. A pipe can be opened only once.
+pub fn open(path: &Path, options: &ReadOptions) -> Result<Input> {
+    Input::open_for(path, options.mapping, is_read_in_parts)
+}
+
+/// The second half of [`read`].
+pub fn read_opened(input: &Input, path: &Path, options: &ReadOptions) -> Result<Raster> {
     let file = Some(path).filter(|&path| path != "-");
     let raster = read_source(input.source(), file, options).map_err(|error| error.in_file(path))?;
     Ok(Raster { origin: file.and_then(|path| std::path::absolute(path).ok()), ..raster })

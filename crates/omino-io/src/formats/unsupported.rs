@@ -2,6 +2,9 @@
 
 use serde_json::Value as Json;
 
+/// How a shapefile starts.
+pub const SHAPEFILE: &[u8] = b"\0\0\x27\x0a";
+
 const TRANSLATE: &str = "gdal_translate FILE out.tif";
 /// A container of several arrays. `gdalinfo` lists their names.
 const NETCDF: &str = "gdal_translate NETCDF:FILE:VARIABLE out.tif";
@@ -34,7 +37,7 @@ const SIGNATURES: &[(usize, &[u8], &str, Option<&str>)] = &[
     (0, b"SQLite format 3\0", "a GeoPackage or SQLite database", Some(TRANSLATE)),
     (0, b"EHFA_HEADER_TAG", "an Erdas Imagine .img file", Some(TRANSLATE)),
     (0, b"MATLAB 5.0 MAT", "a MATLAB .mat file", None),
-    (0, b"\0\0\x27\x0a", "a shapefile, which holds shapes", Some(RASTERISE)),
+    (0, SHAPEFILE, "a shapefile, which holds shapes", Some(RASTERISE)),
     (0, b"DSAA\n", "a Surfer grid", Some(TRANSLATE)),
     (0, b"DSAA\r", "a Surfer grid", Some(TRANSLATE)),
     (0, b"DSRB\x04\0", "a Surfer grid", Some(TRANSLATE)),
@@ -66,28 +69,29 @@ pub fn by_signature(bytes: &[u8]) -> Option<Unsupported> {
 
 /// The same for formats that are text, once that is decoded.
 pub fn by_text(text: &[u8]) -> Option<Unsupported> {
-    /// A root element, after any declaration and comment, starts within this many bytes.
-    const HEAD: usize = 1024;
     let text = text.trim_ascii_start();
-    let head = &text[..text.len().min(HEAD)];
-    let has = |word: &str| memchr::memmem::find(head, word.as_bytes()).is_some();
-    match text.first()? {
-        b'<' if has("<VRTDataset") => {
-            Some(Unsupported { name: "a GDAL virtual raster (VRT)", command: Some(TRANSLATE) })
-        }
-        b'{' if is_geojson(text, &has) => {
-            Some(Unsupported { name: "GeoJSON, which holds shapes", command: Some(RASTERISE) })
-        }
-        _ => None,
+    if text.starts_with(b"<") && head_has(text, "<VRTDataset") {
+        return Some(Unsupported { name: "a GDAL virtual raster (VRT)", command: Some(TRANSLATE) });
     }
+    is_geojson(text).then_some(Unsupported { name: "GeoJSON, which holds shapes", command: Some(RASTERISE) })
 }
 
 /// Programs put the type first. Where they do not, the whole text tells.
-fn is_geojson(text: &[u8], head_has: &dyn Fn(&str) -> bool) -> bool {
+pub fn is_geojson(text: &[u8]) -> bool {
     const MEMBERS: [&str; 4] = ["features", "geometry", "geometries", "coordinates"];
-    if head_has("\"FeatureCollection\"") || head_has("\"Feature\"") {
+    let text = text.trim_ascii_start();
+    if !text.starts_with(b"{") {
+        return false;
+    }
+    if head_has(text, "\"FeatureCollection\"") || head_has(text, "\"Feature\"") {
         return true;
     }
     let is_typed = |json: Json| json["type"].is_string() && MEMBERS.iter().any(|member| json.get(member).is_some());
-    MEMBERS.iter().any(|member| head_has(member)) && serde_json::from_slice(text).is_ok_and(is_typed)
+    MEMBERS.iter().any(|member| head_has(text, member)) && serde_json::from_slice(text).is_ok_and(is_typed)
+}
+
+fn head_has(text: &[u8], word: &str) -> bool {
+    /// A root element, after any declaration and comment, starts within this many bytes.
+    const HEAD: usize = 1024;
+    memchr::memmem::find(&text[..text.len().min(HEAD)], word.as_bytes()).is_some()
 }

@@ -12,6 +12,9 @@ pub struct Georef {
 }
 
 impl Georef {
+    /// What stands in for a grid that has none: x is the column and y is the row.
+    pub(crate) const CELLS: Self = Self { transform: [0.0, 1.0, 0.0, 0.0, 0.0, 1.0], crs: None };
+
     /// Whether columns run east and rows run south.
     pub fn is_north_up(&self) -> bool {
         let [_, x_by_col, x_by_row, _, y_by_col, y_by_row] = self.transform;
@@ -34,5 +37,14 @@ impl Georef {
     pub fn to_map(&self, row: f64, col: f64) -> [f64; 2] {
         let [x, x_by_col, x_by_row, y, y_by_col, y_by_row] = self.transform;
         [x + col * x_by_col + row * x_by_row, y + col * y_by_col + row * y_by_row]
+    }
+
+    /// The `[row, col]` of a point of the map: the inverse of [`Self::to_map`].
+    pub(crate) fn to_grid(&self, point: [f64; 2]) -> [f64; 2] {
+        let [x, x_by_col, x_by_row, y, y_by_col, y_by_row] = self.transform;
+        let east = point[0] - x;
+        let north = point[1] - y;
+        let determinant = x_by_col * y_by_row - x_by_row * y_by_col;
+        [(north * x_by_col - east * y_by_col) / determinant, (east * y_by_row - north * x_by_row) / determinant]
     }
 }

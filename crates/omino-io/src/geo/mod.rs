@@ -16,4 +16,4 @@ pub use calibration::{Calibration, LengthUnit};
 pub use crs::{Crs, MapUnit};
 pub use georef::Georef;
 pub use ground::{CellSize, GivenShape, Ground, SizeFilter};
-pub use units::{Area, Length, Side, Size, Spacing};
+pub use units::{Area, Length, Side, Size, Sizes, Spacing};

@@ -32,6 +32,15 @@ pub enum Size {
     Volume(f64),
 }
 
+/// The size of a region, or the limits on it: `12`, `10..50`, `5ha..` or `any`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Sizes {
+    /// This one.
+    Exactly(Size),
+    /// The least and the most, where there are such limits.
+    Between([Option<Size>; 2]),
+}
+
 /// How long the side of a block is: `3` or `90m`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Side {
@@ -58,6 +67,39 @@ impl Size {
     /// Whether it is nothing, in any unit.
     pub fn is_zero(self) -> bool {
         matches!(self, Self::Cells(0) | Self::Area(0.0) | Self::Volume(0.0))
+    }
+}
+
+impl Sizes {
+    /// No limit.
+    pub const ANY: Self = Self::Between([None; 2]);
+
+    /// From `5ha` or `5ha..20ha`, but not from a number of cells.
+    pub fn parse_areas(text: &str) -> Result<Self> {
+        Self::parse_with(text, |text| text.parse().map(|Area(area)| Size::Area(area)))
+    }
+
+    fn parse_with(text: &str, parse: fn(&str) -> Result<Size>) -> Result<Self> {
+        if text.trim().eq_ignore_ascii_case("any") {
+            return Ok(Self::ANY);
+        }
+        let Some((least, most)) = text.split_once("..") else { return parse(text).map(Self::Exactly) };
+        let end = |text: &str| Some(text.trim()).filter(|text| !text.is_empty()).map(parse).transpose();
+        match [end(least)?, end(most)?] {
+            // `5..10ha` may start at 5 cells or at 5 ha.
+            [Some(least), Some(most)] if most.has_unit() && !least.has_unit() && !least.is_zero() => {
+                Err(expected("a range that ends with a unit starts with one too, as in 5ha..20ha", text))
+            }
+            ends => Ok(Self::Between(ends)),
+        }
+    }
+
+    /// Whether it takes the size of a cell to count them.
+    pub fn has_unit(self) -> bool {
+        match self {
+            Self::Exactly(size) => size.has_unit(),
+            Self::Between(ends) => ends.into_iter().flatten().any(Size::has_unit),
+        }
     }
 }
 
@@ -111,6 +153,14 @@ impl FromStr for Size {
         let area = in_metres(text, 2).map(Self::Area);
         let volume = in_metres(text, 3).map(Self::Volume);
         cells.or(area).or(volume).ok_or_else(|| expected(A_SIZE, text))
+    }
+}
+
+impl FromStr for Sizes {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Self::parse_with(text, str::parse)
     }
 }
 
@@ -198,6 +248,21 @@ mod tests {
         for text in ["", "-1", "2.5", "5m", "5ha3", "5um4"] {
             assert!(text.parse::<Size>().is_err(), "{text}");
         }
+    }
+
+    #[test]
+    fn either_end_of_a_range_may_be_left_out() {
+        let ends = |text: &str| match text.parse() {
+            Ok(Sizes::Between(ends)) => ends,
+            other => panic!("{text}: {other:?}"),
+        };
+        assert_eq!(ends("3 .. 7"), [Some(Size::Cells(3)), Some(Size::Cells(7))]);
+        assert_eq!(ends("..1.5ha"), [None, Some(Size::Area(1.5e4))]);
+        assert_eq!([ends("3.."), ends("ANY")], [[Some(Size::Cells(3)), None], [None; 2]]);
+        for text in ["3..7..9", "3...7", "3-7", "-1..7", "5..10ha"] {
+            assert!(text.parse::<Sizes>().is_err(), "{text}");
+        }
+        assert!(Sizes::parse_areas("3..7").is_err());
     }
 
     #[test]

@@ -111,6 +111,17 @@ impl Raster {
         (!missing && !value.is_nan() && Some(value) != self.stored_nodata()).then_some(value)
     }
 
+    /// True at the valid cells whose values pass a test.
+    pub(crate) fn where_valid(&self, test: impl Fn(Value) -> bool) -> ArrayD<bool> {
+        let nodata = self.stored_nodata();
+        let passes = |value: Value| !value.is_nan() && Some(value) != nodata && test(value);
+        let mut mask = with_cells!(&self.cells, array => array.mapv(|cell| passes(cell.into())));
+        if let Some(missing) = &self.missing {
+            mask.zip_mut_with(missing, |is_marked, &is_missing| *is_marked &= !is_missing);
+        }
+        mask
+    }
+
     /// A `uint8` mask on the same map: 1 at cells strictly above `above` and strictly below `below`, else 0.
     ///
     /// Nodata stays nodata, as the value 255. Fails on symbols.

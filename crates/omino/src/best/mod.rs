@@ -32,9 +32,12 @@ use crate::{Error, Grid, Result};
 
 /// The region with the greatest score, and a bound that no region beats.
 ///
-/// Fails with [`Error::NoRegion`] if nothing fits, and with [`Error::Invalid`] on infinite cells or a range of values
-/// too wide to search soundly. With a [shape index](BestOptions::shape_index) even a first region can take a search:
-/// a limit or the monitor that ends it gives [`Error::Limit`] or [`Error::Cancelled`].
+/// Fails with [`Error::NoRegion`] if nothing fits. Given a range of sizes, costs, a target, or required or excluded
+/// cells, that is [`Error::Infeasible`] instead, which names the condition that fails. Infinite cells, or a range of
+/// values too wide to search soundly, are [`Error::Invalid`].
+///
+/// With those conditions or a [shape index](BestOptions::shape_index), even a first region can take a search: a limit
+/// or the monitor that ends it gives [`Error::Limit`] or [`Error::Cancelled`].
 ///
 /// ```
 /// use omino::{BestOptions, Grid, Value, ndarray::array};
@@ -51,7 +54,7 @@ pub fn best(grid: &Grid, options: &BestOptions) -> Result<Region> {
     top(grid, 1, options)?.pop().ok_or(Error::NoRegion)
 }
 
-/// Up to `count` disjoint regions, each the best in what the earlier ones leave. That is not a joint optimum.
+/// Up to `count` disjoint regions, each the best in what the earlier ones leave. [`sites`] chooses them together.
 ///
 /// The time limit covers them all: a second past it no further region is begun, and the last is marked
 /// [`timed_out`](Region::timed_out). Fails as [`best`] does if there is not even one.

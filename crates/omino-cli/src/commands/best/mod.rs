@@ -1,6 +1,7 @@
 //! `omino best`
 
-mod sites;
+mod conditions;
+mod report;
 mod stats;
 mod values;
 
@@ -10,9 +11,10 @@ use anyhow::{Result, bail, ensure};
 use clap::{ArgGroup, Args};
 use omino::unstable::Outline;
 use omino::{BestOptions, Region, Stopped, Symmetry};
-use omino_io::{Area, CellSize, GivenShape, Ground, Length, Marking, Picture, Raster, Side, Size};
+use omino_io::{CellSize, GivenShape, Ground, Land, Length, Marking, Picture, Raster, Side, Size, Sizes};
 
-use self::sites::Sites;
+use self::conditions::{Conditions, Lands};
+use self::report::{Found, Report};
 use self::values::{Distance, Gap};
 use crate::draw::Drawing;
 use crate::format::{plural, significant};
@@ -27,6 +29,10 @@ const STRAGGLING_INDEX: f64 = 3.0;
 /// The significant digits of a length in a note.
 const LENGTH_DIGITS: usize = 4;
 
+const USAGE: &str = "\
+omino best <GRID> <--size <K>|--area <AREA>|--shape <SHAPE>...> [OPTIONS]
+       omino best <GRID> <--budget <B>|--target <T>|--require <PLACE>> [OPTIONS]";
+
 const AFTER_HELP: &str = "\
 Shapes:
   XXX/.X.        rows of X (or #) and . joined by /
@@ -39,25 +45,30 @@ Examples:
   omino best field.txt --shape T L --symmetry one-sided
   omino best island.asc --shape 3x3 --minimize --json
   omino best suitability.asc --area 5ha --shape-index 1.2 --top 3 --min-distance 500m -o sites.geojson
-  omino best valley.tif --area 50ha --shape-index 1.5 --block 90m --gap 1% --picture site.png";
+  omino best valley.tif --area 50ha --shape-index 1.5 --block 90m --gap 1% --picture site.png
+  omino best valley.tif --area 20ha --sites 3 --min-distance 1km
+  omino best habitat.tif --cost price.tif --budget 5000 --require parks.geojson --exclude towns.tif
+  omino best resistance.tif --minimize --require cores.shp -o corridor.geojson";
 
 #[derive(Args)]
-#[command(after_help = AFTER_HELP, group = ArgGroup::new("region").required(true))]
-#[command(override_usage = "omino best <GRID> <--size <K>|--area <AREA>|--shape <SHAPE>...> [OPTIONS]")]
+#[command(after_help = AFTER_HELP, override_usage = USAGE)]
+#[command(group = ArgGroup::new("region"), group = ArgGroup::new("request").required(true).multiple(true))]
 pub struct Best {
     #[arg(help = GRID_HELP)]
     grid: PathBuf,
 
-    /// Any connected region of exactly K cells; an area such as 5ha works as --area does
-    #[arg(long, value_name = "K", group = "region", allow_negative_numbers = true)]
-    size: Option<Size>,
+    /// Any connected region of exactly K cells, of a range such as 10..50, 10.. or ..50, or of `any` size; an area such
+    /// as 5ha works as --area does
+    #[arg(long, value_name = "K", groups = ["region", "request"], allow_negative_numbers = true)]
+    size: Option<Sizes>,
 
-    /// Any connected region of this area, rounded up to whole cells: 5ha, 800m2, 2km2, 10acre or 20um2
-    #[arg(long, group = "region", allow_hyphen_values = true)]
-    area: Option<Area>,
+    /// Any connected region of this area, rounded up to whole cells: 5ha, 800m2, 2km2, 10acre or 20um2; or of a
+    /// range such as 5ha..20ha
+    #[arg(long, value_parser = Sizes::parse_areas, groups = ["region", "request"], allow_hyphen_values = true)]
+    area: Option<Sizes>,
 
     /// Only regions of these shapes
-    #[arg(long, num_args = 1.., group = "region")]
+    #[arg(long, num_args = 1.., groups = ["region", "request"])]
     shape: Vec<GivenShape>,
 
     /// How shapes may be placed: free (turned and mirrored), one-sided (turned) or fixed
@@ -88,6 +99,11 @@ pub struct Best {
     #[arg(long, value_name = "N", default_value = "1", allow_negative_numbers = true)]
     top: usize,
 
+    /// Find N regions together, with the best total score and a bound on it
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(conflicts_with_all = ["top", "budget", "target", "require"])]
+    sites: Option<usize>,
+
     /// Keep the cells of different regions this far apart: a number of cells, or a length such as 500m
     #[arg(long, value_name = "D", allow_hyphen_values = true)]
     min_distance: Option<Distance>,
@@ -105,6 +121,8 @@ pub struct Best {
     stats: bool,
 
     #[command(flatten)]
+    conditions: Conditions,
+    #[command(flatten)]
     reading: Reading,
     #[command(flatten)]
     writing: RegionWriting,
@@ -117,6 +135,7 @@ pub struct Best {
 impl Best {
     pub fn run(self) -> Result<()> {
         self.writing.prepare(&self.grid)?;
+        self.writing.spare(self.conditions.paths())?;
         let raster = self.reading.read(&self.grid, &self.running)?;
         if let Some(symbols) = &raster.symbols {
             bail!("best adds up numbers, but the grid has symbols: {symbols}");
@@ -124,29 +143,37 @@ impl Best {
         ensure!(!raster.is_colour, "best adds up numbers, but this is a colour image; choose a channel with --band");
         let ground = self.reading.ground(&raster)?;
         let options = self.options(&raster, &ground)?;
-        let regions = self.search(&raster, &options)?;
-        let sites = Sites { regions: &regions, ground };
+        let lands = self.conditions.lands(&raster, &self.running)?;
+        let options = self.conditions.apply(options, &lands, &raster, &self.running)?;
+        let found = self.search(&raster, &options)?;
+        let regions = found.regions();
+        let report = Report { found: &found, budget: self.conditions.budget, target: self.conditions.target, ground };
 
         if self.writing.common.json {
-            print(|out| sites.write_json(out))?;
+            print(|out| report.write_json(out))?;
         } else {
             print(|out| {
                 if let Some(drawing) = Drawing::of(&raster) {
                     drawing
                         .highlight(out, |cell| regions.iter().any(|site| site.cells.binary_search(&cell).is_ok()))?;
                 }
-                sites.describe(out)
+                report.describe(out)
             })?;
         }
-        stats::report(&regions);
-        self.save(&sites, &raster)?;
-        self.note_straggling(&regions);
-        self.explain_shortfalls(&regions)
+        stats::report(&found);
+        self.save(&report, &lands, &raster)?;
+        self.note_straggling(regions);
+        self.explain_shortfalls(regions)
     }
 
-    fn search(&self, raster: &Raster, options: &BestOptions) -> Result<Vec<Region>> {
-        let found =
-            self.running.watch(|control| omino::top(&raster.grid()?, self.top, &options.clone().control(control)));
+    fn search(&self, raster: &Raster, options: &BestOptions) -> Result<Found> {
+        let found = self.running.watch(|control| {
+            let options = options.clone().control(control);
+            match self.sites {
+                Some(count) => omino::sites(&raster.grid()?, count, &options).map(Found::Together),
+                None => omino::top(&raster.grid()?, self.top, &options).map(Found::InTurn),
+            }
+        });
         found.map_err(|error| match error.downcast_ref() {
             Some(omino::Error::NoRegion) => NothingFits(options.explain_no_region()).into(),
             _ => error,
@@ -154,13 +181,10 @@ impl Best {
     }
 
     fn options(&self, raster: &Raster, ground: &Ground) -> Result<BestOptions> {
-        ensure!(self.area.is_none_or(|Area(area)| area > 0.0), "--area must be above 0");
-        let size = self.size.or(self.area.map(|Area(area)| Size::Area(area)));
+        ensure!(self.area != Some(Sizes::Exactly(Size::Area(0.0))), "--area must be above 0");
+        let sizes = self.size.or(self.area).unwrap_or(Sizes::ANY);
         let (shapes, symmetry) = ground.shapes(&self.shape, self.symmetry)?;
-        let mut options = match size {
-            Some(size) => BestOptions::size(ground.cells_at_least(size)?.try_into().unwrap_or(usize::MAX)),
-            None => BestOptions::shapes(shapes),
-        };
+        let mut options = if shapes.is_empty() { ground.search_for(sizes)? } else { BestOptions::shapes(shapes) };
         match self.min_distance {
             None => {}
             Some(Distance::Cells(cells)) => options = options.min_distance(cells),
@@ -170,7 +194,7 @@ impl Best {
             }
         }
         let block = self.block_side(ground)?;
-        let uses_units = size.is_some_and(Size::has_unit)
+        let uses_units = sizes.has_unit()
             || self.shape.iter().any(|shape| !matches!(shape, GivenShape::Cells(_)))
             || matches!(self.min_distance, Some(Distance::Ground(_)))
             || self.block.is_some_and(Side::has_unit);
@@ -212,25 +236,28 @@ impl Best {
         Ok(Some(side))
     }
 
-    fn save(&self, sites: &Sites, raster: &Raster) -> Result<()> {
+    fn save(&self, report: &Report, lands: &Lands, raster: &Raster) -> Result<()> {
         let writing = &self.writing.common;
         let notes = self.running.notes();
-        let outlines = || sites.regions.iter().map(|region| Outline::of_cells(&region.cells));
-        self.writing.save_table(&sites.columns(), sites.rows())?;
-        writing.save_outlines(&sites.columns(), || outlines().zip(sites.rows()), raster, notes)?;
+        let regions = report.found.regions();
+        let outlines = || regions.iter().map(|region| Outline::of_cells(&region.cells));
+        self.writing.save_table(&report.columns(), report.rows())?;
+        writing.save_outlines(&report.columns(), || outlines().zip(report.rows()), raster, notes)?;
         if !writing.wants_files() {
             return Ok(());
         }
         let mut ranks = omino_machine::zeroed_array(raster.shape())?;
-        for (region, rank) in sites.regions.iter().zip(1..) {
+        for (region, rank) in regions.iter().zip(1..) {
             for &cell in &region.cells {
                 ranks[cell] = rank;
             }
         }
-        let picture = Picture::new(raster, sites.title())
+        let picture = Picture::new(raster, report.title())
             .amounts(true)
             .result(ranks.view(), Marking::Sites)
-            .cell_size(sites.ground.cell_size().ok());
+            .land(Land::Required, lands.required.as_ref().map(|mask| mask.view()))
+            .land(Land::Excluded, lands.excluded.as_ref().map(|mask| mask.view()))
+            .cell_size(report.ground.cell_size().ok());
         writing.draw(&picture)?;
         writing.save_ids(ranks, raster, notes)
     }
@@ -264,10 +291,11 @@ impl Best {
         Ok(())
     }
 
-    /// Points at `--shape-index`, unless the shape is one that the user chose.
+    /// Points at `--shape-index`, unless the shape is one that the user chose, or the region has cells to join.
     fn note_straggling(&self, regions: &[Region]) {
         let highest = regions.iter().map(|region| region.shape_index).fold(0.0, f64::max);
-        if highest > STRAGGLING_INDEX && self.shape_index.is_none() && self.shape.is_empty() {
+        let is_free = self.shape_index.is_none() && self.shape.is_empty() && self.conditions.require.is_empty();
+        if highest > STRAGGLING_INDEX && is_free {
             self.running.notes().note(format_args!(
                 "a perimeter here is {highest:.2} times the least for its size; \
                  --shape-index 1.2 asks for a compact site"

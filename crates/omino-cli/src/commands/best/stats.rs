@@ -2,22 +2,32 @@
 
 use std::time::Duration;
 
-use omino::{Region, Snapshot, Stats};
+use omino::{Snapshot, Stats, Stopped};
 
+use super::report::Found;
 use crate::format::{gap, plural, rounded};
 use crate::output::say;
 
-/// Prints the statistics of the regions that have them. They were asked for, so `--quiet` leaves them.
-pub fn report(regions: &[Region]) {
-    for (region, rank) in regions.iter().zip(1_usize..) {
-        let Some(stats) = &region.stats else { continue };
-        let label = if regions.len() > 1 { format!("site {rank}: ") } else { String::new() };
-        let nodes = plural(stats.nodes, "node");
-        say("stats", format_args!("{label}{} s, {nodes}, stopped: {}", seconds(stats.elapsed), region.stopped));
-        say("stats", phases(stats));
-        for line in history(&stats.history) {
-            say("stats", line);
+/// Prints the statistics of the searches that have them. They were asked for, so `--quiet` leaves them.
+pub fn report(found: &Found) {
+    match found {
+        Found::Together(sites) => report_search("", sites.stats.as_ref(), sites.stopped),
+        Found::InTurn(regions) => {
+            for (region, rank) in regions.iter().zip(1_usize..) {
+                let label = if regions.len() > 1 { format!("site {rank}: ") } else { String::new() };
+                report_search(&label, region.stats.as_ref(), region.stopped);
+            }
         }
+    }
+}
+
+fn report_search(label: &str, stats: Option<&Stats>, stopped: Stopped) {
+    let Some(stats) = stats else { return };
+    let nodes = plural(stats.nodes, "node");
+    say("stats", format_args!("{label}{} s, {nodes}, stopped: {stopped}", seconds(stats.elapsed)));
+    say("stats", phases(stats));
+    for line in history(&stats.history) {
+        say("stats", line);
     }
 }
 

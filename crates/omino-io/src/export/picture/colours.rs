@@ -6,7 +6,7 @@ use omino::Value;
 
 use super::canvas::Colour;
 use super::sample::Sample;
-use super::subject::Picture;
+use super::subject::{Land, Picture};
 
 pub const WHITE: Colour = [255; 3];
 pub const INK: Colour = [32, 33, 36];
@@ -73,6 +73,14 @@ impl Scale {
                 place.map_or(INK, |place| classes[place].1)
             }
         }
+    }
+}
+
+/// Neither is on the ramp, nor the colour of a result.
+pub fn of_land(land: Land) -> Colour {
+    match land {
+        Land::Required => [255, 179, 222],
+        Land::Excluded => [150, 150, 150],
     }
 }
 

@@ -17,7 +17,7 @@ mod svg;
 
 use std::path::Path;
 
-pub use subject::{Marking, Picture};
+pub use subject::{Land, Marking, Picture};
 
 use self::canvas::Canvas;
 use crate::{Error, Output, Result, write_atomically};
@@ -118,6 +118,23 @@ mod tests {
         let svg = svg_of_sites([600, 400], &[[9, 9]], Some(CellSize { height: 30.0, width: 30.0, latitude: None }));
         assert!(svg.contains(">2 km<") && svg.contains(">100 m<"));
         assert!(!svg_of_sites([600, 400], &[[9, 9]], None).contains("m<"));
+    }
+
+    #[test]
+    fn required_excluded_and_chosen_cells_look_different_even_if_they_are_few() {
+        let raster = Raster::new(Array2::<u8>::zeros((2500, 1300)).into_dyn());
+        let only = |cell: (usize, usize)| Array2::from_shape_fn((2500, 1300), |index| index == cell);
+        let required = only((10, 10));
+        let excluded = only((2000, 10));
+        let ids = required.mapv(u32::from).into_dyn();
+        let picture = picture(&raster)
+            .result(ids.view(), Marking::Sites)
+            .land(Land::Required, Some(required.view()))
+            .land(Land::Excluded, Some(excluded.view()));
+        let lands: Vec<_> = sample::Sample::new(&picture).lands.into_iter().flatten().collect();
+        assert_eq!(lands, [Land::Required, Land::Excluded]);
+        let svg = picture.to_svg().unwrap();
+        assert!([">chosen<", ">required<", ">excluded<"].iter().all(|label| svg.contains(label)));
     }
 
     #[test]

@@ -10,7 +10,7 @@ use super::canvas::{Area, CHARACTER, Canvas, Colour, LINE, frame, width_of};
 use super::colours::{self, BACKGROUND, INK, NODATA, RESULT, Scale, WHITE};
 use super::sample::Sample;
 use super::scale_bar::ScaleBar;
-use super::subject::{Marking, Picture};
+use super::subject::{Land, Marking, Picture};
 
 const LARGEST_CELL: usize = 48;
 /// The pixels that a cell's text leaves free, both sides together.
@@ -52,12 +52,14 @@ impl Panel {
     /// See [`cell_side`] for `pixels`.
     pub fn new(picture: &Picture, sample: Sample, scale: &Scale, pixels: usize) -> Self {
         let by_id = picture.is_coloured_by_id();
-        let colours = Zip::from(&sample.values).and(&sample.ids).map_collect(|value, &id| match value {
+        let colour = |value: &Option<Value>, &id: &u32, land: &Option<Land>| match (value, land) {
             _ if by_id && id > 0 => colours::distinct_colour(id as usize - 1),
-            None => NODATA,
-            Some(_) if by_id => BACKGROUND,
-            Some(value) => scale.colour(*value),
-        });
+            (None, _) => NODATA,
+            (_, Some(land)) => colours::of_land(*land),
+            _ if by_id => BACKGROUND,
+            (Some(value), _) => scale.colour(*value),
+        };
+        let colours = Zip::from(&sample.values).and(&sample.ids).and(&sample.lands).map_collect(colour);
 
         let side = cell_side(&sample, pixels);
         let text = |value: &Option<Value>, &id: &u32| match value {

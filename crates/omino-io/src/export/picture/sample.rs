@@ -5,7 +5,7 @@ use std::ops::Range;
 use ndarray::{Array2, ArrayViewD, Axis, Ix2, s};
 use omino::Value;
 
-use super::subject::Picture;
+use super::subject::{Land, Picture};
 
 const MOST_CELLS_A_SIDE: usize = 1200;
 
@@ -17,6 +17,8 @@ pub struct Sample {
     pub values: Array2<Option<Value>>,
     /// The greatest id in each square, so that no small result vanishes.
     pub ids: Array2<u32>,
+    /// The first kind of land that any cell of each square is.
+    pub lands: Array2<Option<Land>>,
     /// The side of the square of cells that one sample stands for.
     pub step: usize,
     pub slice: Option<usize>,
@@ -53,7 +55,12 @@ impl Sample {
             let square = s![span(&rows, row), span(&cols, col)];
             plane.map_or(0, |plane| plane.slice(square).fold(0, |greatest, &id| id.max(greatest)))
         });
-        Self { values, ids, step, slice }
+        let lands = Array2::from_shape_fn(sides, |(row, col)| {
+            let square = s![span(&rows, row), span(&cols, col)];
+            let mut lands = picture.lands.iter();
+            lands.find(|(_, mask)| mask.slice(square).iter().any(|&cell| cell)).map(|&(land, _)| land)
+        });
+        Self { values, ids, lands, step, slice }
     }
 }
 

@@ -1,6 +1,6 @@
 //! What a picture shows.
 
-use ndarray::ArrayViewD;
+use ndarray::{ArrayView2, ArrayViewD};
 use omino::Value;
 
 use super::canvas::short_number;
@@ -13,6 +13,7 @@ pub struct Picture<'a> {
     pub(super) amounts: bool,
     pub(super) result: Option<(ArrayViewD<'a, u32>, Marking)>,
     pub(super) cell_size: Option<CellSize>,
+    pub(super) lands: Vec<(Land, ArrayView2<'a, bool>)>,
 }
 
 impl<'a> Picture<'a> {
@@ -21,7 +22,7 @@ impl<'a> Picture<'a> {
         /// A title may quote a symbol of any length, and the picture is as wide as its title.
         const LONGEST_TITLE: usize = 200;
         let title = title.chars().take(LONGEST_TITLE).collect();
-        Self { raster, title, amounts: false, result: None, cell_size: None }
+        Self { raster, title, amounts: false, result: None, cell_size: None, lands: Vec::new() }
     }
 
     /// Whether cells are amounts, which take a colour ramp however few they are.
@@ -32,6 +33,12 @@ impl<'a> Picture<'a> {
     /// Ids from 1 in the grid's shape, 0 elsewhere, and how to show them.
     pub fn result(self, ids: ArrayViewD<'a, u32>, marking: Marking) -> Self {
         Self { result: Some((ids, marking)), ..self }
+    }
+
+    /// Paints the cells that are true in a mask of the grid's shape as a kind of land. An earlier kind lies on top.
+    pub fn land(mut self, land: Land, mask: Option<ArrayView2<'a, bool>>) -> Self {
+        self.lands.extend(mask.map(|mask| (land, mask)));
+        self
     }
 
     /// The size of a cell on the ground, for a scale bar.
@@ -51,6 +58,15 @@ impl<'a> Picture<'a> {
     pub(super) fn name_of(&self, value: Value) -> String {
         if self.raster.symbols.is_some() { self.raster.text_of(value) } else { short_number(value) }
     }
+}
+
+/// Cells that were not left to a search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Land {
+    /// A region had to hold them.
+    Required,
+    /// It could not.
+    Excluded,
 }
 
 /// How a result is shown.

@@ -11,7 +11,7 @@ mod read;
 mod refresh;
 mod world;
 
-pub use names::is_sole_owner;
+pub use names::{find_replaced, is_sole_owner};
 pub use pam::{colour_key, is_kept};
-pub use read::{Sidecars, ignore, read_prj};
+pub use read::{Sidecars, ignore, read_prj, text_of};
 pub use refresh::{Beside, refresh, remove};

@@ -2,6 +2,7 @@
 //!
 //! - `proj_string`: the form in which a system reaches the library, and the units of maps
 //! - `projection`: from map coordinates to the Earth
+//! - `reprojection`: from one map to another
 //! - `methods`: the names of projections and their parameters
 //! - `wkt`, `registry` and `keys`: well-known text, EPSG codes and GeoTIFF's keys, each into a PROJ string
 //! - `write`: from a PROJ string to well-known text
@@ -11,6 +12,7 @@ mod methods;
 mod proj_string;
 mod projection;
 mod registry;
+mod reprojection;
 #[cfg(test)]
 mod tests;
 mod wkt;
@@ -27,6 +29,7 @@ pub(crate) use self::keys::{Key, RASTER_TYPE};
 pub use self::proj_string::MapUnit;
 use self::proj_string::ProjString;
 pub(crate) use self::projection::Projection;
+pub(crate) use self::reprojection::Reprojection;
 use self::wkt::Node;
 use self::write::{Codes, wkt_of};
 use crate::error::quoted;
@@ -184,6 +187,11 @@ impl Crs {
             (None, None) => keys.unit(),
         };
         stated.or((keys.is_geographic() && !keys.names_a_unit()).then_some(MapUnit::Degrees(1.0)))
+    }
+
+    /// Whether both say the same, or have one code. Systems that are put in other words may still be one.
+    pub(crate) fn is_plainly(&self, other: &Self) -> bool {
+        self == other || (self.epsg().is_some() && self.epsg() == other.epsg())
     }
 
     /// Whether the system lies nowhere on the Earth, as that of a building site.

@@ -20,12 +20,13 @@ const NAD27_SHIFT: &str = "-8,160,176";
 /// A reference system that the library can work with.
 #[derive(Clone, Debug)]
 pub struct Projection {
-    map: Proj,
-    unit: MapUnit,
+    pub(super) parameters: ProjString,
+    pub(super) map: Proj,
+    pub(super) unit: MapUnit,
     /// Has no datum, so the library shifts nothing on the way to it.
-    own_angles: Proj,
-    wgs_84: Proj,
-    semi_axes: [f64; 2],
+    pub(super) own_angles: Proj,
+    pub(super) wgs_84: Proj,
+    pub(super) semi_axes: [f64; 2],
     datum_doubt: Option<&'static str>,
 }
 
@@ -39,13 +40,14 @@ impl Projection {
         // Maps of the Earth on a sphere, as Web Mercator and MODIS are, take their latitudes from WGS 84.
         let is_earth_as_sphere = major == minor && (major / WGS_84[0] - 1.0).abs() < EARTH_LIKE;
         let semi_axes = if is_earth_as_sphere { WGS_84 } else { [major, minor] };
-        let is_like_wgs_84 = semi_axes.iter().zip(WGS_84).all(|(own, known)| (own - known).abs() < 1.0);
+        let is_like_wgs_84 = are_alike(semi_axes, WGS_84);
         let datum_doubt = match (parameters.get("towgs84"), parameters.get("datum")) {
             (None, Some("NAD27")) => Some("NAD27 takes its mean shift in the contiguous United States"),
             (None, None) if !is_like_wgs_84 => Some("its datum is taken as WGS 84"),
             _ => None,
         };
         Ok(Self {
+            parameters: parameters.clone(),
             map,
             unit,
             own_angles: Proj::from_proj_string("+proj=longlat +ellps=WGS84")?,
@@ -94,7 +96,7 @@ impl Projection {
 
     /// The library takes angles in radians. What overhangs a pole, as the first row of many global grids does, is put
     /// on that pole.
-    fn for_library(&self, [x, y]: [f64; 2]) -> [f64; 2] {
+    pub(super) fn for_library(&self, [x, y]: [f64; 2]) -> [f64; 2] {
         match self.unit {
             MapUnit::Metres(_) => [x, y],
             MapUnit::Degrees(degrees) => {
@@ -125,7 +127,12 @@ pub(super) fn library_form(parameters: &ProjString) -> Result<Proj, proj4rs::err
     Proj::from_proj_string(&parameters.to_string())
 }
 
-fn convert(from: &Proj, to: &Proj, [x, y]: [f64; 2]) -> Option<[f64; 2]> {
+/// Whether two pairs of semi-axes are the same to a metre.
+pub(super) fn are_alike(one: [f64; 2], other: [f64; 2]) -> bool {
+    one.iter().zip(other).all(|(one, other)| (one - other).abs() < 1.0)
+}
+
+pub(super) fn convert(from: &Proj, to: &Proj, [x, y]: [f64; 2]) -> Option<[f64; 2]> {
     if !x.is_finite() || !y.is_finite() {
         return None;
     }

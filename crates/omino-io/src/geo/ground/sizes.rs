@@ -3,11 +3,11 @@
 use std::ops::RangeInclusive;
 
 use omino::unstable::retain_regions;
-use omino::{Grid, LabelOptions, Labels};
+use omino::{BestOptions, Grid, LabelOptions, Labels};
 
 use super::measure::{Ground, unknown_depth, varying_areas};
 use super::scale::Varying;
-use crate::{Error, Length, Result, Side, Size};
+use crate::{Error, Length, Result, Side, Size, Sizes};
 
 /// Files often give a cell's side to the digits of an `f32`. A count that is this close to a whole one, as a fraction of
 /// it, is that one.
@@ -50,6 +50,19 @@ impl Ground {
     /// The most cells that stay within a size.
     pub fn cells_at_most(&self, size: Size) -> Result<u64> {
         self.count(size, f64::floor)
+    }
+
+    /// A search for a region of these sizes. One size rounds up to whole cells, and a range inwards.
+    pub fn search_for(&self, sizes: Sizes) -> Result<BestOptions> {
+        let addressable = |cells: u64| usize::try_from(cells).unwrap_or(usize::MAX);
+        match sizes {
+            Sizes::Exactly(size) => Ok(BestOptions::size(addressable(self.cells_at_least(size)?))),
+            Sizes::Between([least, most]) => {
+                let least = least.map_or(Ok(1), |size| self.cells_at_least(size))?;
+                let most = most.map_or(Ok(u64::MAX), |size| self.cells_at_most(size))?;
+                Ok(BestOptions::sizes(addressable(least)..=addressable(most)))
+            }
+        }
     }
 
     /// The fewest cells in a line that span a side, both down and across.

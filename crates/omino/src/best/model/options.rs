@@ -332,7 +332,7 @@ impl BestOptions {
 
     fn check_plan(&self) -> Result<()> {
         if let Form::Sizes([least, most]) = self.form {
-            require!(least <= most, "a range of sizes must hold one of at least 1, got {least} to {most}");
+            require!(least <= most, "the range of sizes is empty: it runs from {least} to {most} cells");
         }
         require!(self.budget.is_none() || self.target.is_none(), "give a budget or a target, not both");
         if let Some(budget) = self.budget {
