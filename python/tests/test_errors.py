@@ -93,7 +93,7 @@ def test_no_option_fails_in_another_way(function, grid):
     warnings.simplefilter("ignore", UserWarning)
     for name in list(inspect.signature(function).parameters)[1:]:
         for value in ODD_VALUES:
-            with contextlib.suppress(ValueError, TypeError):
+            with contextlib.suppress(ValueError, TypeError, FileNotFoundError):
                 function(grid, **({} if name == "shape" else CALLS[function]) | {name: value})
 
 

@@ -3,7 +3,7 @@
 
 use omino::Symmetry;
 use omino_fuzz::{assert_measures, assert_printable};
-use omino_io::{Area, Error, GivenShape, Ground, Length, Side, Size, Spacing};
+use omino_io::{Area, Error, GivenShape, Ground, Length, Side, Size, Sizes, Spacing};
 
 const SHAPE: [usize; 2] = [40, 50];
 
@@ -22,6 +22,9 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         && let Some(most) = checked(ground.cells_at_most(size))
     {
         assert!(ground.cells_at_least(size).unwrap() - most <= 1);
+    }
+    if let Some(sizes) = checked(first.parse::<Sizes>()) {
+        checked(ground.search_for(sizes));
     }
     if let Some(side) = checked(first.parse::<Side>()) {
         assert!(ground.side_at_most(side).unwrap() <= ground.side_at_least(side).unwrap());

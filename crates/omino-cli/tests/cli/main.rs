@@ -14,6 +14,7 @@ mod limits;
 mod maps;
 mod meaning;
 mod pitfalls;
+mod plans;
 mod process;
 mod real_grids;
 mod safe_writes;
