@@ -195,7 +195,8 @@ class Region:
         if self.block not in (None, 1):
             verdict += f" for a {self._kind()}"
         title = f"score {self.score:g} over {self.size} cells, {verdict}; drawn from cell {self._corner}"
-        return _native.draw_region(values, ids, self._required, self._excluded, title)
+        is_plan = self.cost is not None or self._required is not None or self._excluded is not None
+        return _native.draw_region(values, ids, self._required, self._excluded, is_plan, title)
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,7 @@ def test_every_function_has_a_working_example(function):
     assert attempted and not failed
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/gis.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/gis.md", "docs/planning.md"])
 def test_the_manuals_examples_work(page):
     require_working_examples(page)
 

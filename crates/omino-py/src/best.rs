@@ -204,12 +204,14 @@ pub fn draw_region(
     ids: PyReadonlyArrayDyn<u32>,
     required: Option<PyReadonlyArray2<bool>>,
     excluded: Option<PyReadonlyArray2<bool>>,
+    is_tinted: bool,
     title: String,
 ) -> PyResult<String> {
     let raster = Raster::new(cells.as_array().to_owned());
     let picture = Picture::new(&raster, title)
         .amounts(true)
         .result(ids.as_array(), Marking::Sites)
+        .tinted(is_tinted)
         .land(Land::Required, required.as_ref().map(PyReadonlyArray2::as_array))
         .land(Land::Excluded, excluded.as_ref().map(PyReadonlyArray2::as_array));
     Ok(picture.to_svg()?)

@@ -255,6 +255,7 @@ impl Best {
         let picture = Picture::new(raster, report.title())
             .amounts(true)
             .result(ranks.view(), Marking::Sites)
+            .tinted(regions[0].cost.is_some() || lands.required.is_some() || lands.excluded.is_some())
             .land(Land::Required, lands.required.as_ref().map(|mask| mask.view()))
             .land(Land::Excluded, lands.excluded.as_ref().map(|mask| mask.view()))
             .cell_size(report.ground.cell_size().ok());

@@ -21,6 +21,8 @@ const FIRST_CLASSES: [usize; 8] = [0, 1, 4, 3, 5, 6, 8, 7];
 const GOLDEN_STEP: f64 = 0.618_034;
 /// How much later classes are darkened and lightened, by turns.
 const SHADING: f32 = 0.3;
+/// How much of the colour of a result its cells take.
+const TINT: f32 = 0.55;
 /// Of 255: dark text reads on anything brighter.
 const BRIGHT_FOR_TEXT: u32 = 135;
 /// Of 255: a dark line shows on anything brighter.
@@ -76,10 +78,15 @@ impl Scale {
     }
 }
 
+/// A cell of a tinted result.
+pub fn tinted(colour: Colour) -> Colour {
+    blend(colour, RESULT, TINT)
+}
+
 /// Neither is on the ramp, nor the colour of a result.
 pub fn of_land(land: Land) -> Colour {
     match land {
-        Land::Required => [255, 179, 222],
+        Land::Required => [255, 205, 235],
         Land::Excluded => [150, 150, 150],
     }
 }

@@ -1,7 +1,7 @@
 //! What the colours stand for.
 
 use super::canvas::{CHARACTER, Canvas, Colour, LINE, frame, short_number, width_of};
-use super::colours::{self, BACKGROUND, INK, NODATA, RESULT, Scale};
+use super::colours::{self, BACKGROUND, INK, NODATA, Scale};
 use super::subject::{Land, Marking, Picture};
 
 const SWATCH: usize = 14;
@@ -32,8 +32,8 @@ impl Legend {
                 }
             }
         }
-        if !picture.lands.is_empty() {
-            swatches.push((RESULT, "chosen".into()));
+        if picture.is_tinted {
+            swatches.push((colours::tinted(colours::ramp(0.5)), "chosen".into()));
         }
         for &(land, _) in &picture.lands {
             let label = if land == Land::Required { "required" } else { "excluded" };
@@ -67,13 +67,8 @@ impl Legend {
         }
         for (line, (colour, label)) in self.swatches.iter().enumerate() {
             let swatch = [left, top + self.ramp_height() + line * LINE + 1, SWATCH, SWATCH];
-            if *colour == RESULT {
-                // A result is an outline.
-                canvas.fill(&frame([left + 1, swatch[1] + 1, SWATCH - 2, SWATCH - 2], 2), RESULT, 1.0);
-            } else {
-                canvas.fill(&frame(swatch, 1), INK, 0.5);
-                canvas.fill(&[swatch], *colour, 1.0);
-            }
+            canvas.fill(&frame(swatch, 1), INK, 0.5);
+            canvas.fill(&[swatch], *colour, 1.0);
             canvas.text([left + LINE, swatch[1] - 1], label, INK);
         }
     }

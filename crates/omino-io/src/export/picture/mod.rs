@@ -129,10 +129,13 @@ mod tests {
         let ids = required.mapv(u32::from).into_dyn();
         let picture = picture(&raster)
             .result(ids.view(), Marking::Sites)
+            .tinted(true)
             .land(Land::Required, Some(required.view()))
             .land(Land::Excluded, Some(excluded.view()));
         let lands: Vec<_> = sample::Sample::new(&picture).lands.into_iter().flatten().collect();
         assert_eq!(lands, [Land::Required, Land::Excluded]);
+        let (pixels, _) = decoded(&picture);
+        assert!(pixels.iter().filter(|&&pixel| pixel == colours::of_land(Land::Required)).count() > 14 * 14 + 60);
         let svg = picture.to_svg().unwrap();
         assert!([">chosen<", ">required<", ">excluded<"].iter().all(|label| svg.contains(label)));
     }

@@ -28,6 +28,8 @@ const SITE_PADDING: usize = 10;
 /// The pixels between a site and its number, and on either side of the number.
 const TAG_GAP: usize = 2;
 const TAG_PADDING: usize = 3;
+/// Required land that is narrower than this many pixels is enlarged to them, or an outline would hide it.
+const SMALLEST_REQUIRED: usize = 8;
 
 pub struct Panel {
     pub sample: Sample,
@@ -57,6 +59,7 @@ impl Panel {
             (None, _) => NODATA,
             (_, Some(land)) => colours::of_land(*land),
             _ if by_id => BACKGROUND,
+            (Some(value), _) if picture.is_tinted && id > 0 => colours::tinted(scale.colour(*value)),
             (Some(value), _) => scale.colour(*value),
         };
         let colours = Zip::from(&sample.values).and(&sample.ids).and(&sample.lands).map_collect(colour);
@@ -108,11 +111,40 @@ impl Panel {
             }
             _ => {}
         }
+        self.draw_small_required(canvas);
         self.draw_cell_texts(canvas);
         if let Some(bar) = &self.scale_bar {
             bar.draw(canvas, [left, top + height]);
         }
         Ok(())
+    }
+
+    fn draw_small_required(&self, canvas: &mut impl Canvas) {
+        if self.side >= SMALLEST_REQUIRED {
+            return;
+        }
+        let [left, top] = self.corner;
+        let reach = (SMALLEST_REQUIRED / 2).div_ceil(self.side);
+        let is_required = |cell: [usize; 2]| self.sample.lands.get(cell) == Some(&Some(Land::Required));
+        let mut marks = Vec::new();
+        for ((row, col), _) in self.sample.lands.indexed_iter().filter(|(_, land)| **land == Some(Land::Required)) {
+            let around = [
+                [row + reach, col],
+                [row.wrapping_sub(reach), col],
+                [row, col + reach],
+                [row, col.wrapping_sub(reach)],
+            ];
+            if !around.into_iter().any(is_required) {
+                let overhang = (SMALLEST_REQUIRED - self.side) / 2;
+                let [x, y] = [left + col * self.side, top + row * self.side].map(|pixel| pixel - overhang);
+                marks.push([x, y, SMALLEST_REQUIRED, SMALLEST_REQUIRED]);
+            }
+        }
+        let frames: Vec<_> = marks.iter().flat_map(|&mark| frame(mark, 1)).collect();
+        if !marks.is_empty() {
+            canvas.fill(&frames, INK, 1.0);
+            canvas.fill(&marks, colours::of_land(Land::Required), 1.0);
+        }
     }
 
     fn draw_cell_texts(&self, canvas: &mut impl Canvas) {

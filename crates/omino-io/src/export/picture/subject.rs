@@ -11,6 +11,7 @@ pub struct Picture<'a> {
     pub(super) raster: &'a Raster,
     pub(super) title: String,
     pub(super) amounts: bool,
+    pub(super) is_tinted: bool,
     pub(super) result: Option<(ArrayViewD<'a, u32>, Marking)>,
     pub(super) cell_size: Option<CellSize>,
     pub(super) lands: Vec<(Land, ArrayView2<'a, bool>)>,
@@ -22,7 +23,7 @@ impl<'a> Picture<'a> {
         /// A title may quote a symbol of any length, and the picture is as wide as its title.
         const LONGEST_TITLE: usize = 200;
         let title = title.chars().take(LONGEST_TITLE).collect();
-        Self { raster, title, amounts: false, result: None, cell_size: None, lands: Vec::new() }
+        Self { raster, title, amounts: false, is_tinted: false, result: None, cell_size: None, lands: Vec::new() }
     }
 
     /// Whether cells are amounts, which take a colour ramp however few they are.
@@ -33,6 +34,11 @@ impl<'a> Picture<'a> {
     /// Ids from 1 in the grid's shape, 0 elsewhere, and how to show them.
     pub fn result(self, ids: ArrayViewD<'a, u32>, marking: Marking) -> Self {
         Self { result: Some((ids, marking)), ..self }
+    }
+
+    /// Whether the cells of the result are tinted too. The outline of a sprawling region does not tell inside from out.
+    pub fn tinted(self, is_tinted: bool) -> Self {
+        Self { is_tinted, ..self }
     }
 
     /// Paints the cells that are true in a mask of the grid's shape as a kind of land. An earlier kind lies on top.
