@@ -11,6 +11,7 @@ import os
 import statistics
 import sys
 import time
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
@@ -89,6 +90,7 @@ def cases(bench: Bench) -> Iterator[Case]:
 
 
 def report(bench: Bench) -> Iterator[str]:
+    warnings.simplefilter("ignore", omino.UnprovenWarning)
     known = known_cases(bench)
     if isinstance(known, Absent):
         yield f"The seeded cases were not run: {known.reason}."

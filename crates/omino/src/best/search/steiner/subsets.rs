@@ -6,25 +6,50 @@
 //! labels only near its prizes, and most sets have none. The worst case is `3^prizes` steps a vertex.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+
+use radix_heap::RadixHeapMap;
 
 use super::network::Network;
 use super::params;
-use crate::bits::ones;
+use crate::bits::{Bits, ones, row_ones};
 
 const UNREACHED: i64 = i64::MAX;
 
-/// Without the cost of the vertex itself.
+/// Without the cost of the vertex itself. Vertices are numbered along rows, so those with labels come in long runs.
 #[derive(Default)]
 struct Labels {
     /// In ascending order.
-    vertices: Vec<u32>,
+    runs: Vec<Run>,
     costs: Vec<i64>,
 }
 
+#[derive(Clone, Copy)]
+struct Run {
+    start: u32,
+    end: u32,
+    /// Where its costs begin.
+    offset: u32,
+}
+
 impl Labels {
+    /// The vertex must be above all those so far.
+    fn push(&mut self, vertex: u32, cost: i64) {
+        match self.runs.last_mut() {
+            Some(run) if run.end == vertex => run.end += 1,
+            _ => self.runs.push(Run { start: vertex, end: vertex + 1, offset: self.costs.len() as u32 }),
+        }
+        self.costs.push(cost);
+    }
+
     fn of(&self, vertex: usize) -> Option<i64> {
-        self.vertices.binary_search(&(vertex as u32)).ok().map(|place| self.costs[place])
+        let vertex = vertex as u32;
+        let run = self.runs.get(self.runs.partition_point(|run| run.end <= vertex))?;
+        (run.start <= vertex).then(|| self.onwards(run, vertex)[0])
+    }
+
+    /// The costs from a vertex of a run on.
+    fn onwards(&self, run: &Run, vertex: u32) -> &[i64] {
+        &self.costs[(run.offset + vertex - run.start) as usize..]
     }
 }
 
@@ -38,25 +63,30 @@ pub struct Subsets<'a> {
     labels: Vec<Labels>,
     /// The labels of the set in hand, and the vertices that have one.
     table: Vec<i64>,
-    labelled: Vec<u32>,
+    labelled: Bits,
+    frontier: RadixHeapMap<Reverse<i64>, u32>,
     /// In visits to a vertex.
     pub work: u64,
 }
 
 impl<'a> Subsets<'a> {
-    /// `None` if the network has too many prizes.
+    /// `None` if the network has too many prizes, or memory is short.
     pub fn new(network: &'a Network, root: usize, most_prizes: usize) -> Option<Self> {
         let is_prize = |&vertex: &usize| vertex != root && (network.fixed[vertex] || network.totals[vertex].gain > 0);
         let prizes: Vec<usize> = (0..network.len()).filter(is_prize).take(most_prizes + 1).collect();
         let cost = |vertex: usize| if network.fixed[vertex] { 0 } else { (-network.totals[vertex].gain).max(0) };
-        (prizes.len() <= most_prizes).then(|| Self {
+        if prizes.len() > most_prizes {
+            return None;
+        }
+        Some(Self {
             network,
             root,
             prizes,
             costs: (0..network.len()).map(cost).collect(),
             labels: vec![Labels::default()],
             table: vec![UNREACHED; network.len()],
-            labelled: Vec::new(),
+            labelled: Bits::new(1, network.len()).ok()?,
+            frontier: RadixHeapMap::new(),
             work: 0,
         })
     }
@@ -65,10 +95,9 @@ impl<'a> Subsets<'a> {
     pub fn solve(&mut self, most_work: u64, most_bytes: usize, should_stop: &dyn Fn() -> bool) -> Option<Vec<u32>> {
         let mut bytes = 0;
         for set in 1..1usize << self.prizes.len() {
-            self.meet(set);
-            let has_labels = !self.labelled.is_empty();
-            let labels = self.spread(set);
-            bytes += size_of::<Labels>() + size_of_val(&labels.vertices[..]) + size_of_val(&labels.costs[..]);
+            let has_labels = self.meet(set);
+            let labels = if has_labels { self.spread(set) } else { Labels::default() };
+            bytes += size_of::<Labels>() + size_of_val(&labels.runs[..]) + size_of_val(&labels.costs[..]);
             self.labels.push(labels);
             if self.work > most_work || bytes > most_bytes || (has_labels && should_stop()) {
                 return None;
@@ -89,51 +118,60 @@ impl<'a> Subsets<'a> {
         (0..self.prizes.len()).filter(|&bit| self.network.fixed[self.prizes[bit]]).map(|bit| 1 << bit).sum()
     }
 
-    /// Labels the vertices at which the trees of two parts meet.
-    fn meet(&mut self, set: usize) {
+    /// Labels the vertices at which the trees of two parts meet, and says whether there are any.
+    fn meet(&mut self, set: usize) -> bool {
         let Self { labels, table, labelled, .. } = self;
         if set.is_power_of_two() {
             let prize = self.prizes[set.trailing_zeros() as usize];
             table[prize] = 0;
-            labelled.push(prize as u32);
+            labelled.set_range(0, prize..prize + 1);
+            return true;
         }
         let mut steps = 0;
+        let mut meetings = 0;
         for part in halves(set) {
             let (one, other) = (&labels[part], &labels[set ^ part]);
             let (mut left, mut right) = (0, 0);
-            while let (Some(&vertex), Some(&other_vertex)) = (one.vertices.get(left), other.vertices.get(right)) {
-                if vertex == other_vertex {
-                    let label = &mut table[vertex as usize];
-                    labelled.extend((*label == UNREACHED).then_some(vertex));
-                    *label = (one.costs[left] + other.costs[right]).min(*label);
+            while let (Some(run), Some(other_run)) = (one.runs.get(left), other.runs.get(right)) {
+                let start = run.start.max(other_run.start);
+                let shared = start as usize..run.end.min(other_run.end) as usize;
+                if !shared.is_empty() {
+                    let pairs = one.onwards(run, start).iter().zip(other.onwards(other_run, start));
+                    for (label, (cost, other_cost)) in table[shared.clone()].iter_mut().zip(pairs) {
+                        *label = (cost + other_cost).min(*label);
+                    }
+                    meetings += shared.len();
+                    labelled.set_range(0, shared);
                 }
-                left += usize::from(vertex <= other_vertex);
-                right += usize::from(other_vertex <= vertex);
+                left += usize::from(run.end <= other_run.end);
+                right += usize::from(other_run.end <= run.end);
             }
             steps += 1 + left + right;
         }
-        self.work += steps as u64 / params::MERGED_LABELS_PER_VISIT;
+        self.work += (steps + meetings) as u64 / params::MERGED_LABELS_PER_VISIT;
+        meetings > 0
     }
 
     /// Dijkstra's method from all the labels at once, as far as the nearest fixed vertex outside the set.
     fn spread(&mut self, set: usize) -> Labels {
         let outside = ones((self.fixed_prizes() & !set) as u64).map(|bit| self.prizes[bit]);
         let outside: Vec<usize> = outside.chain([self.root]).collect();
-        let Self { network, costs, table, labelled, .. } = self;
+        let Self { network, costs, table, labelled, frontier, .. } = self;
         let mut limit = outside.iter().map(|&vertex| table[vertex]).min().unwrap_or(UNREACHED);
-        let entry = |&vertex: &u32| {
-            let onward = table[vertex as usize] + costs[vertex as usize];
-            let improves = network.neighbours(vertex as usize).iter().any(|&other| onward < table[other as usize]);
-            improves.then_some(Reverse((onward, vertex)))
-        };
-        let mut frontier: BinaryHeap<_> = labelled.iter().filter_map(entry).collect();
-        while let Some(Reverse((onward, vertex))) = frontier.pop().filter(|&Reverse((onward, _))| onward <= limit) {
+        frontier.clear();
+        for vertex in row_ones(labelled.row(0)) {
+            let onward = table[vertex] + costs[vertex];
+            if onward <= limit && network.neighbours(vertex).iter().any(|&other| onward < table[other as usize]) {
+                frontier.push(Reverse(onward), vertex as u32);
+            }
+        }
+        while let Some((Reverse(onward), vertex)) = frontier.pop().filter(|&(Reverse(onward), _)| onward <= limit) {
             for &other in network.neighbours(vertex as usize) {
                 let index = other as usize;
                 if onward < table[index] {
-                    labelled.extend((table[index] == UNREACHED).then_some(other));
+                    labelled.set_range(0, index..index + 1);
                     table[index] = onward;
-                    frontier.push(Reverse((onward + costs[index], other)));
+                    frontier.push(Reverse(onward + costs[index]), other);
                     if network.fixed[index] && outside.contains(&index) {
                         limit = onward;
                     }
@@ -141,16 +179,16 @@ impl<'a> Subsets<'a> {
             }
         }
 
-        self.work += labelled.len() as u64;
-        labelled.sort_unstable();
         let mut labels = Labels::default();
-        for vertex in labelled.drain(..) {
-            let cost = std::mem::replace(&mut table[vertex as usize], UNREACHED);
+        for vertex in row_ones(labelled.row(0)) {
+            let cost = std::mem::replace(&mut table[vertex], UNREACHED);
             if cost <= limit {
-                labels.vertices.push(vertex);
-                labels.costs.push(cost);
+                labels.push(vertex as u32, cost);
             }
+            self.work += 1;
         }
+        labelled.words.fill(0);
+        self.work += labelled.words.len() as u64 / params::MERGED_LABELS_PER_VISIT;
         labels
     }
 
