@@ -225,7 +225,8 @@ class _Search:
     ) -> None:
         source = Input(grid, nodata, connectivity, threads, memory_limit)
         place = source.place
-        if size is None and area is None and shape is None and not (budget is target is require is None):
+        is_plan = budget is not None or target is not None or require is not None
+        if is_plan and size is None and area is None and shape is None:
             size = "any"
         cells, limits = _sizes(place, size, area, shape)
         self.options = {

@@ -64,6 +64,9 @@ def of_numbers(subject: str, grid: Input) -> Input:
 
 
 def _layer(name: str, given: Any, grid: Input) -> Input:
+    has_band = isinstance(given, np.ndarray) and given.shape == grid.add_band(grid.cells).shape
+    if has_band and grid.dimensions is not None:
+        given = grid.dimensions.drop_band(given)
     try:
         layer = Input(given, None, None, grid.threads or None, grid.memory_limit)
         _native.check_layer(grid.place, layer.place)
@@ -135,7 +138,8 @@ def _valid_non_zero(layer: Input) -> Mask:
 def _rasterised(place: Any, grid: Input) -> tuple[Mask, list[str], str | None]:
     if isinstance(place, str | os.PathLike):
         return _native.marks_of_file(grid.place, file_name(place), grid.threads or None, grid.memory_limit)
-    crs = getattr(place, "crs", None)
+    # The crs of a mapping is a member of its GeoJSON.
+    crs = None if isinstance(place, Mapping) else getattr(place, "crs", None)
     shapes = _without_properties(getattr(place, "__geo_interface__", place))
     geojson = json.dumps(shapes, allow_nan=False, default=_as_list)
     return _native.marks_of_geometries(grid.place, geojson, crs_text(crs) if crs else None)

@@ -206,7 +206,7 @@ class Sites:
     Attributes
     ----------
     regions : list of Region
-        Best first. Each one's `bound` is its score plus the distance from the total to its bound.
+        Best first. Each one's `bound` is as far from its score as the total is from its bound.
     score : int or float
         The sum of their scores.
     bound : int or float

@@ -7,6 +7,7 @@ import geopandas
 import numpy as np
 import pytest
 import shapely
+import xarray
 from affine import Affine
 from pyproj import Transformer
 from rasterio.features import rasterize
@@ -24,6 +25,9 @@ MAPS = {
     "turned": (32633, UTM @ Affine.rotation(25)),
     "south up": (32633, Affine(30, 0, 400_000, 0, 30, 5_200_000)),
     "another datum": (27700, Affine(200, 0, 400_000, 0, -200, 300_000)),
+    "Greek, which only seems to be WGS 84": (2100, Affine(30, 0, 400_000, 0, -30, 4_200_000)),
+    "Israeli, likewise": (2039, Affine(30, 0, 200_000, 0, -30, 600_000)),
+    "Vietnamese, likewise": (3405, Affine(30, 0, 500_000, 0, -30, 2_300_000)),
     "feet": (2263, Affine(100, 0, 1_000_000, 0, -100, 200_000)),
     "degrees": (4326, Affine(0.001, 0, 127, 0, -0.001, 37)),
 }
@@ -60,6 +64,24 @@ def test_shapes_mark_what_gdal_burns(name, other_crs):
     expected = rasterize(shapes, SHAPE, transform=transform) > 0
     for place in [frame, frame.geometry, "all.geojson", ["polygons.shp", Path("points.shp")]]:
         assert np.array_equal(marks(place, grid), expected)
+
+
+@pytest.mark.parametrize("name", [name for name in MAPS if "like" in name or "seems" in name])
+def test_a_prj_file_without_its_datums_shift_is_shifted(name):
+    crs, transform = MAPS[name]
+    x, y = Transformer.from_crs(crs, 3857, always_xy=True).transform(*(transform @ (30, 20)))
+    grid = grid_on(3857, Affine(30, 0, x - 615, 0, -30, y + 315))
+    geopandas.GeoSeries([shapely.Point(transform @ (30, 20))], crs=crs).to_file("point.shp")
+    assert np.argwhere(marks("point.shp", grid)).tolist() == [[10, 20]]
+
+
+def test_parts_of_one_shape_may_overlap():
+    holed = shapely.box(0, 0, 16, 16).difference(shapely.box(2, 2, 6, 6))
+    parts = shapely.MultiPolygon([holed, shapely.box(4, 4, 20, 10), shapely.box(8, 12, 10, 14)])
+    parts = shapely.affinity.affine_transform(parts, UTM.to_shapely())
+    for file in ["parts.shp", "parts.geojson"]:
+        geopandas.GeoSeries([parts], crs=32633).to_file(file)
+        assert np.array_equal(marks(file, grid_on(32633, UTM)), rasterize(parts.geoms, SHAPE, transform=UTM) > 0)
 
 
 def test_slanted_polygons_cover_the_centres_that_gdal_finds():
@@ -119,6 +141,37 @@ def test_a_missing_crs_is_guessed_with_a_warning():
         assert np.array_equal(marks(series.to_crs(4326)[0], grid), expected)
     Path("standard.json").write_text(shapely.to_geojson(series.to_crs(4326)[0]))
     assert np.array_equal(marks("standard.json", grid), expected)
+
+
+def test_coordinates_that_fit_both_as_metres_and_as_degrees_are_not_guessed():
+    grid = grid_on(3857, Affine(1e5, 0, -3e6, 0, -1e5, 2e6))
+    point = shapely.Point(20, 10)
+    with pytest.raises(ValueError, match="both in its coordinates and as longitude and latitude"):
+        marks(point, grid)
+    Path("point.geojson").write_text(shapely.to_geojson(point))
+    assert np.argwhere(marks("point.geojson", grid)).tolist() == [[8, 52]]
+
+
+def test_the_crs_may_stand_in_each_geometry():
+    def feature(name):
+        point = shapely.Point(Transformer.from_crs(32633, 25832).transform(*(UTM @ (20.5, 10.5))))
+        crs = {"type": "name", "properties": {"name": name}}
+        return {"type": "Feature", "geometry": point.__geo_interface__ | {"crs": crs}}
+
+    def marked(*names):
+        return marks({"type": "FeatureCollection", "features": list(map(feature, names))}, grid_on(32633, UTM))
+
+    assert np.argwhere(marked("EPSG:25832", "urn:ogc:def:crs,crs:EPSG::25832,crs:EPSG::5703")).tolist() == [[10, 20]]
+    with pytest.raises(ValueError, match="some shapes are in EPSG:25832 and some in EPSG:25833"):
+        marked("EPSG:25832", "EPSG:25833")
+    with pytest.raises(ValueError, match="ogr2ogr -t_srs"):
+        marked("urn:ogc:def:crs:ESRI::102003")
+
+
+def test_arrays_may_keep_the_band_of_a_data_array():
+    grid = xarray.DataArray(np.arange(12).reshape(1, 3, 4), dims=["band", "y", "x"])
+    first = omino.best(grid, 4)
+    assert omino.best(grid, 4, exclude=first.mask(), cost=grid.values).cost == 4 + 5 + 6 + 7
 
 
 def test_geojson_as_programs_save_it():

@@ -19,7 +19,7 @@ use clap::Subcommand;
 #[command(defer = true)]
 pub enum Command {
     /// Find the connected region of a given size or shape with the greatest sum
-    Best(best::Best),
+    Best(Box<best::Best>),
     /// Count, list or sample the connected sets of cells
     Count(count::Count),
     /// Fill the background that is enclosed

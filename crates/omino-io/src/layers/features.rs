@@ -9,15 +9,33 @@ pub type Point = [f64; 2];
 pub enum Geometry {
     Points(Vec<Point>),
     Line(Vec<Point>),
-    /// Rings, which need not be closed. What lies inside an odd number of them is covered.
-    Polygon(Vec<Vec<Point>>),
+    /// Rings, which need not be closed.
+    Polygon(Vec<Vec<Point>>, FillRule),
+}
+
+/// Which points a polygon covers.
+#[derive(Clone, Copy)]
+pub enum FillRule {
+    /// Those inside an odd number of its rings.
+    EvenOdd,
+    /// Those that its rings wind round more often in one direction than in the other.
+    NonZero,
+}
+
+impl FillRule {
+    pub fn covers(self, winding: i64) -> bool {
+        match self {
+            Self::EvenOdd => winding % 2 != 0,
+            Self::NonZero => winding != 0,
+        }
+    }
 }
 
 impl Geometry {
     pub fn points(&self) -> impl Iterator<Item = Point> {
         let lists = match self {
             Self::Points(points) | Self::Line(points) => std::slice::from_ref(points),
-            Self::Polygon(rings) => rings,
+            Self::Polygon(rings, _) => rings,
         };
         lists.iter().flatten().copied()
     }

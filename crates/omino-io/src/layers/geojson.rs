@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 use serde_json::value::RawValue;
 
-use super::features::{Features, Geometry, Origin, Point};
+use super::features::{Features, FillRule, Geometry, Origin, Point};
 use crate::error::quoted;
 use crate::{Crs, Error, Place, Result};
 
@@ -25,14 +25,27 @@ struct Object<'a> {
     coordinates: Option<&'a RawValue>,
 }
 
+impl Object<'_> {
+    fn members(&self) -> impl Iterator<Item = &Self> {
+        self.features.iter().chain(&self.geometries).flatten().chain(self.geometry.as_deref())
+    }
+
+    /// PostGIS names the system in each geometry.
+    fn add_systems(&self, systems: &mut Vec<Json>) {
+        if let Some(crs) = self.crs.as_ref().filter(|&crs| systems.last() != Some(crs)) {
+            systems.push(crs.clone());
+        }
+        self.members().for_each(|member| member.add_systems(systems));
+    }
+}
+
 /// Takes one object, or one after another as in newline-delimited GeoJSON.
 pub fn read(text: &str, origin: Origin) -> Result<Features> {
     let mut features = Features { pieces: Vec::new(), crs: None, origin };
+    let mut systems = Vec::new();
     for object in serde_json::Deserializer::from_str(text).into_iter::<Object>() {
         let mut object = object.map_err(|error| Error::malformed(format!("this is not valid GeoJSON: {error}")))?;
-        if let Some(crs) = &object.crs {
-            features.crs = Some(read_crs(crs)?);
-        }
+        object.add_systems(&mut systems);
         let members = match object.kind.as_str() {
             "FeatureCollection" => object.features.take().unwrap_or_default(),
             _ => vec![object],
@@ -43,16 +56,24 @@ pub fn read(text: &str, origin: Origin) -> Result<Features> {
             features.pieces.push(pieces);
         }
     }
+    for system in &systems {
+        let crs = read_crs(system)?;
+        let first = features.crs.get_or_insert_with(|| crs.clone());
+        if !first.is_plainly(&crs) {
+            return Err(Error::unsupported(format!(
+                "some shapes are in {first} and some in {crs}; convert them to one"
+            )));
+        }
+    }
     Ok(features)
 }
 
 fn add_pieces(text: &str, object: &Object, pieces: &mut Vec<Geometry>) -> Result<()> {
     let lines = |lines: Vec<Vec<Position>>| lines.into_iter().map(points);
-    let polygon = |rings| Geometry::Polygon(lines(rings).collect());
+    let polygon = |rings| Geometry::Polygon(lines(rings).collect(), FillRule::EvenOdd);
     match object.kind.as_str() {
         "Feature" | "FeatureCollection" | "GeometryCollection" => {
-            let members = object.features.iter().chain(&object.geometries).flatten();
-            for member in members.chain(object.geometry.as_deref()) {
+            for member in object.members() {
                 add_pieces(text, member, pieces)?;
             }
         }
@@ -107,11 +128,17 @@ fn read_crs(crs: &Json) -> Result<Crs> {
         return Err(Error::unsupported("its crs member has no name, such as EPSG:32633"));
     };
     let lower = name.to_ascii_lowercase();
-    let last_word = lower.rsplit([':', '/']).next().unwrap_or_default();
+    // In a compound name, the map comes before the heights.
+    let map = lower.split(",crs:").nth(1).unwrap_or(&lower);
+    let last_word = map.rsplit([':', '/']).next().unwrap_or_default();
     let is_uri = lower.starts_with("urn:") || lower.starts_with("http");
     match last_word {
         "crs84" => Crs::parse("EPSG:4326"),
-        code if is_uri && lower.contains("epsg") => Crs::parse(&format!("EPSG:{code}")),
+        code if is_uri && map.contains("epsg") => Crs::parse(&format!("EPSG:{code}")),
+        _ if is_uri => Err(Error::unsupported(format!(
+            "its CRS, {}, has no EPSG code; convert it with: ogr2ogr -t_srs EPSG:4326 out.geojson FILE",
+            quoted(name)
+        ))),
         _ => Crs::parse(name),
     }
 }

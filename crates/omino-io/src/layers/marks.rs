@@ -86,15 +86,20 @@ impl Marks {
             return Ok(Self { notes: vec!["it holds no shape".into()], ..marks });
         };
         let mut idle = Vec::new();
-        for reading in readings(features, bounds, extent)? {
+        let mut readings = readings(features, bounds, extent)?.into_iter();
+        while let Some(reading) = readings.next() {
             let placement = Placement::new(extent, reading.crs.as_ref())?;
             idle = marks.add(features, &placement)?;
-            if marks.mask.iter().any(|&cell| cell) {
-                marks.notes.extend(reading.guess.map(Note::from));
-                marks.notes.extend(placement.doubt().map(|doubt| format!("in converting the shapes, {doubt}").into()));
-                marks.notes.extend(idle_note(&idle, features.pieces.len()));
-                return Ok(marks);
+            if !marks.has_cells() {
+                continue;
             }
+            if let Some(other) = readings.next().filter(|_| features.origin != Origin::GeoJsonFile) {
+                marks.refuse_if_ambiguous(features, &Placement::new(extent, other.crs.as_ref())?)?;
+            }
+            marks.notes.extend(reading.guess.map(Note::from));
+            marks.notes.extend(placement.doubt().map(|doubt| format!("in converting the shapes, {doubt}").into()));
+            marks.notes.extend(idle_note(&idle, features.pieces.len()));
+            return Ok(marks);
         }
         let crs = features.crs.as_ref().map(|crs| format!(" in {crs}")).unwrap_or_default();
         marks.miss = Some(format!(
@@ -104,6 +109,20 @@ impl Marks {
             point_text(bounds.high),
         ));
         Ok(marks)
+    }
+
+    fn has_cells(&self) -> bool {
+        self.mask.iter().any(|&cell| cell)
+    }
+
+    /// On a map that holds its own origin, degrees make sense as metres too.
+    fn refuse_if_ambiguous(&self, features: &Features, other: &Placement) -> Result<()> {
+        let mut rival = Self { mask: Array2::default(self.mask.dim()), notes: Vec::new(), miss: None };
+        if rival.add(features, other).is_err() || !rival.has_cells() || rival.mask == self.mask {
+            return Ok(());
+        }
+        let cause = "they lie on the grid both in its coordinates and as longitude and latitude";
+        Err(Error::invalid_option(format!("the shapes need a CRS: {cause}")))
     }
 
     /// Returns the numbers, from 1, of the features that have points but mark no cell.
@@ -133,7 +152,7 @@ struct Reading {
     guess: Option<&'static str>,
 }
 
-/// The likeliest first. A later one is tried only if the shapes then miss the grid.
+/// The likeliest first.
 fn readings(features: &Features, bounds: Bounds, extent: Extent) -> Result<Vec<Reading>> {
     let grid_crs = extent.georef.and_then(|georef| georef.crs.as_ref());
     if let Some(crs) = &features.crs {

@@ -94,8 +94,9 @@ impl<'a> Placement<'a> {
                         placed.push(Geometry::Line(ring(side)?));
                     }
                 }
-                Geometry::Polygon(rings) => {
-                    placed.push(Geometry::Polygon(rings.iter().map(|points| ring(points)).collect::<Option<_>>()?));
+                Geometry::Polygon(rings, rule) => {
+                    let rings = rings.iter().map(|points| ring(points)).collect::<Option<_>>()?;
+                    placed.push(Geometry::Polygon(rings, *rule));
                 }
             }
         }

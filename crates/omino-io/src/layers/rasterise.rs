@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use ndarray::{Array2, s};
 
-use super::features::{Geometry, Point, crossing, sides};
+use super::features::{FillRule, Geometry, Point, crossing, sides};
 
 /// Marks the cells that hold a point, that a line touches, or whose centres a polygon covers. Says if there are any.
 pub fn mark(mask: &mut Array2<bool>, geometry: &Geometry) -> bool {
@@ -12,7 +12,7 @@ pub fn mark(mask: &mut Array2<bool>, geometry: &Geometry) -> bool {
     match geometry {
         Geometry::Points(points) => points.iter().for_each(|&point| marker.segment([point; 2])),
         Geometry::Line(points) => points.windows(2).for_each(|ends| marker.segment([ends[0], ends[1]])),
-        Geometry::Polygon(rings) => marker.polygon(rings),
+        Geometry::Polygon(rings, rule) => marker.polygon(rings, *rule),
     }
     marker.has_marked
 }
@@ -37,18 +37,24 @@ impl Marker<'_> {
     }
 
     /// A centre on the outline is covered if the polygon lies below it or to its left, as in GDAL.
-    fn polygon(&mut self, rings: &[Vec<Point>]) {
+    fn polygon(&mut self, rings: &[Vec<Point>], rule: FillRule) {
         let mut crossings = Vec::new();
         for mut ends in rings.iter().flat_map(|ring| sides(ring)) {
+            let direction = if ends[0][0] < ends[1][0] { 1 } else { -1 };
             // A side that two polygons share then has the same crossings in both.
             ends.sort_by(|one, other| one[0].total_cmp(&other[0]));
             let [first, past] = ends.map(|[row, _]| (row - 0.5).ceil());
             let rows = within(first..past, self.mask.nrows());
-            crossings.extend(rows.map(|row| (row, crossing(ends, 0, row as f64 + 0.5))));
+            crossings.extend(rows.map(|row| (row, crossing(ends, 0, row as f64 + 0.5), direction)));
         }
         crossings.sort_unstable_by(|one, other| one.0.cmp(&other.0).then(one.1.total_cmp(&other.1)));
-        for &[(row, entry), (_, exit)] in crossings.as_chunks().0 {
-            self.fill(row, (entry + 0.5).floor()..(exit + 0.5).floor());
+        // Rings are closed, so this is back at 0 by the end of each row.
+        let mut winding = 0;
+        for (&(row, entry, direction), &(_, exit, _)) in crossings.iter().zip(crossings.iter().skip(1)) {
+            winding += direction;
+            if rule.covers(winding) {
+                self.fill(row, (entry + 0.5).floor()..(exit + 0.5).floor());
+            }
         }
     }
 
@@ -83,22 +89,27 @@ mod tests {
         mask
     }
 
+    fn is_left([a, b]: [Point; 2], c: Point) -> bool {
+        (b[0] - a[0]) * (c[1] - a[1]) > (b[1] - a[1]) * (c[0] - a[0])
+    }
+
     /// Whether two segments cross.
     fn meet(one: [Point; 2], other: [Point; 2]) -> bool {
-        let is_left = |[a, b]: [Point; 2], c: Point| (b[0] - a[0]) * (c[1] - a[1]) > (b[1] - a[1]) * (c[0] - a[0]);
         is_left(one, other[0]) != is_left(one, other[1]) && is_left(other, one[0]) != is_left(other, one[1])
     }
 
     #[test]
-    fn a_polygon_covers_the_centres_from_which_a_ray_crosses_it_an_odd_number_of_times() {
+    fn a_polygon_covers_the_centres_by_how_a_ray_from_them_crosses_it() {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..500 {
             let rings = vec![random_points(&mut random), random_points(&mut random)];
-            let expected = Array2::from_shape_fn(SHAPE, |(row, col)| {
+            let windings = Array2::from_shape_fn(SHAPE, |(row, col)| {
                 let ray = [[row as f64 + 0.5, col as f64 + 0.5], [99.0, 77.0]];
-                rings.iter().flat_map(|ring| sides(ring)).filter(|&side| meet(side, ray)).count() % 2 == 1
+                let crossed = rings.iter().flat_map(|ring| sides(ring)).filter(|&side| meet(side, ray));
+                crossed.map(|[start, _]| if is_left(ray, start) { 1 } else { -1 }).sum::<i32>()
             });
-            assert_eq!(marked(&Geometry::Polygon(rings)), expected);
+            assert_eq!(marked(&Geometry::Polygon(rings.clone(), FillRule::EvenOdd)), windings.mapv(|sum| sum % 2 != 0));
+            assert_eq!(marked(&Geometry::Polygon(rings, FillRule::NonZero)), windings.mapv(|sum| sum != 0));
         }
     }
 
@@ -121,8 +132,8 @@ mod tests {
 
     #[test]
     fn polygons_that_share_a_side_through_centres_share_no_cell_and_miss_none() {
-        let upper = marked(&Geometry::Polygon(vec![vec![[0.0, 0.0], [0.0, 12.0], [12.0, 12.0]]]));
-        let lower = marked(&Geometry::Polygon(vec![vec![[0.0, 0.0], [12.0, 0.0], [12.0, 12.0]]]));
+        let upper = marked(&Geometry::Polygon(vec![vec![[0.0, 0.0], [0.0, 12.0], [12.0, 12.0]]], FillRule::EvenOdd));
+        let lower = marked(&Geometry::Polygon(vec![vec![[0.0, 0.0], [12.0, 0.0], [12.0, 12.0]]], FillRule::EvenOdd));
         assert_eq!(upper, !lower);
     }
 }

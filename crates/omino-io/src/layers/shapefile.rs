@@ -6,9 +6,9 @@ use std::path::Path;
 use shapefile::record::polygon::GenericPolygon;
 use shapefile::record::polyline::GenericPolyline;
 use shapefile::record::traits::HasXY;
-use shapefile::{Shape, ShapeReader};
+use shapefile::{PolygonRing, Shape, ShapeReader};
 
-use super::features::{Features, Geometry, Origin, Point};
+use super::features::{Features, FillRule, Geometry, Origin, Point};
 use crate::formats::{catch_panic, find_replaced, text_of};
 use crate::{Crs, Error, Input, Mapping, Result};
 
@@ -16,9 +16,8 @@ pub fn read(bytes: &[u8], path: &Path) -> Result<Features> {
     let beside = |extension| find_replaced(path, extension).map(|path| Input::open(path, Mapping::NEVER)).transpose();
     let index = beside("shx")?;
     let table = beside("dbf")?;
-    let shapes = match catch_panic(|| read_shapes(bytes, index.as_deref())) {
-        Some(Ok(shapes)) => shapes,
-        _ => return Err(Error::malformed("the shapefile, or the .shx file beside it, is damaged or cut short")),
+    let Some(Ok(shapes)) = catch_panic(|| read_shapes(bytes, index.as_deref())) else {
+        return Err(Error::malformed("the shapefile, or the .shx file beside it, is damaged or cut short"));
     };
     let mut pieces = Vec::new();
     for (record, shape) in shapes.iter().enumerate() {
@@ -84,7 +83,9 @@ fn lines(shape: &GenericPolyline<impl HasXY>) -> Vec<Geometry> {
     shape.parts().iter().map(|part| Geometry::Line(flattened(part))).collect()
 }
 
-/// Programs often wind a ring the wrong way, so holes are told by what they lie in.
+/// Outer rings run clockwise, and may overlap. Where none does, the writer has ignored directions.
 fn polygon(shape: &GenericPolygon<impl HasXY>) -> Vec<Geometry> {
-    vec![Geometry::Polygon(shape.rings().iter().map(|ring| flattened(ring.points())).collect())]
+    let has_outer_ring = shape.rings().iter().any(|ring| matches!(ring, PolygonRing::Outer(_)));
+    let rule = if has_outer_ring { FillRule::NonZero } else { FillRule::EvenOdd };
+    vec![Geometry::Polygon(shape.rings().iter().map(|ring| flattened(ring.points())).collect(), rule)]
 }

@@ -94,8 +94,11 @@ fn read_costs(layer: &Layer, grid: &Raster, running: &Running) -> Result<Raster>
 }
 
 fn mask_of(places: &[Place], land: Land, grid: &Raster, running: &Running) -> Result<Option<Array2<bool>>> {
+    if places.is_empty() {
+        return Ok(None);
+    }
     // The search refuses a volume.
-    let (&[rows, cols], false) = (grid.shape(), places.is_empty()) else { return Ok(None) };
+    let &[rows, cols] = grid.shape() else { return Ok(None) };
     let mut mask = Array2::default((rows, cols));
     for place in places {
         match place {

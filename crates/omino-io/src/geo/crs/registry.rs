@@ -11,6 +11,15 @@ use super::proj_string::{MapUnit, ProjString};
 const CODES_IN_GRADS: [u16; 7] = [4807, 4810, 4811, 4816, 4821, 4901, 4902];
 pub const DEGREES_IN_A_GRAD: f64 = 0.9;
 
+/// The datums that have the ellipsoid of WGS 84, but lie 20 to 330 m from it: the code of each one's geographic system,
+/// and its names at EPSG and ESRI. Asking `proj-core` would delay every file that has well-known text.
+const OFF_CENTRE_DATUMS: [(u16, [&str; 2]); 4] = [
+    (4121, ["Greek_Geodetic_Reference_System_1987", "D_GGRS_1987"]),
+    (4141, ["Israel_1993", "D_Israel"]),
+    (4319, ["Kuwait_Utility", "D_Kuwait_Utility"]),
+    (4756, ["Vietnam_2000", "D_Vietnam_2000"]),
+];
+
 pub fn proj_string(code: u16) -> Option<ProjString> {
     older(code).or_else(|| newer(code))
 }
@@ -33,6 +42,13 @@ pub fn name(code: u16) -> Option<String> {
 /// The geographic system that a map is based on, or the code itself if it is one.
 pub fn geographic_code(code: u16) -> Option<u16> {
     horizontal(code)?.base_geographic_crs_epsg()?.try_into().ok()
+}
+
+/// The geographic system of a datum, if that only seems to be WGS 84.
+pub fn off_centre_datum(name: &str) -> Option<ProjString> {
+    let name = name.replace(' ', "_");
+    let (code, _) = OFF_CENTRE_DATUMS.into_iter().find(|(_, names)| names.contains(&name.as_str()))?;
+    older(code)
 }
 
 /// Whether EPSG lists the axes in that order. A grid's transform is in the other, whatever the system.

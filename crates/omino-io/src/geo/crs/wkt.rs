@@ -4,6 +4,7 @@
 //! wanted of any system, also of one that no library can project.
 
 use super::proj_string::{MapUnit, ProjString, is_a_size};
+use super::registry;
 
 const GEOGRAPHIC: [&str; 5] = ["GEOGCS", "GEOGCRS", "GEOGRAPHICCRS", "GEODCRS", "GEODETICCRS"];
 const PROJECTED: [&str; 3] = ["PROJCS", "PROJCRS", "PROJECTEDCRS"];
@@ -100,7 +101,15 @@ impl<'a> Node<'a> {
         if let Some(extension) = system.child(&["EXTENSION"]).filter(|extension| extension.name() == "PROJ4") {
             return ProjString::parse(extension.word(1)?);
         }
-        ProjString::parse(&proj4wkt::wkt_to_projstring(system.text).ok()?)
+        let mut parameters = ProjString::parse(&proj4wkt::wkt_to_projstring(system.text).ok()?)?;
+        // The library takes every datum on the ellipsoid of WGS 84 to be WGS 84, unless the text gives a shift.
+        if let Some(datum) = system.datum().filter(|datum| datum.child(&["TOWGS84"]).is_none())
+            && let Some(listed) = registry::off_centre_datum(datum.name())
+        {
+            parameters.remove("towgs84");
+            parameters.copy_datum(&listed);
+        }
+        Some(parameters)
     }
 
     /// The name of the projection, in the text's own words.
@@ -117,6 +126,10 @@ impl<'a> Node<'a> {
         }
         let kinds = [&GEOGRAPHIC[..], &PROJECTED, &LOCAL];
         kinds.iter().any(|kind| kind.contains(&self.keyword)).then(|| self.clone())
+    }
+
+    fn datum(&self) -> Option<Self> {
+        self.child(&["DATUM"]).or_else(|| self.child(&["GEOGCS", "BASEGEOGCRS", "BASEGEODCRS"])?.child(&["DATUM"]))
     }
 
     fn word(&self, index: usize) -> Option<&'a str> {

@@ -15,7 +15,9 @@ use crate::bits::{Bits, ones, row_ones};
 
 const UNREACHED: i64 = i64::MAX;
 
-/// Without the cost of the vertex itself. Vertices are numbered along rows, so those with labels come in long runs.
+/// What it costs to join one set of prizes to each vertex, less the cost of that vertex.
+///
+/// Vertices are numbered along rows, so those with labels come in long runs.
 #[derive(Default)]
 struct Labels {
     /// In ascending order.
