@@ -20,6 +20,7 @@ impl Layers {
         layers.write("ends.txt", "X..X.\n");
         layers.write("ends.geojson", r#"{"type": "MultiPoint", "coordinates": [[1050, 2050], [1350, 2050]]}"#);
         layers.write("far.geojson", r#"{"type": "Point", "coordinates": [5000, 5000]}"#);
+        layers.write("remark.geojson", "// parks\n{}");
         layers.write("flat.geojson", "{\"type\": \"Polygon\",\n \"coordinates\": [[0, 0], [1, 1], [1, 0]]}");
         layers
     }
@@ -53,6 +54,16 @@ fn sizes_may_be_ranges_in_cells_or_on_the_ground() {
         ("--area 1.5ha..3.5ha --cell-size 100m --minimize", 2),
     ] {
         assert_eq!(layers.region(flags)["size"], size, "{flags}");
+    }
+}
+
+#[test]
+fn a_straggling_region_draws_the_advice_that_suits_its_size() {
+    let layers = Layers::new();
+    layers.write("values.asc", &"1 ".repeat(100));
+    for (flags, advice) in [("--size 100", "--shape-index 1.2"), ("--target 100", "a higher --compactness")] {
+        let run = layers.best(flags);
+        assert!(run.stderr.contains(advice), "{flags}: {}", run.stderr);
     }
 }
 
@@ -148,6 +159,7 @@ fn flags_and_layers_that_cannot_work_are_refused() {
         ("--require 1050.5,2050", "ROW,COL"),
         ("--require far.geojson", "from (5000, 5000) to (5000, 5000), and the grid has 1 by 5 cells from (1000, 2100)"),
         ("--require flat.geojson", "line 2, column 17: these are not the coordinates of a Polygon"),
+        ("--require remark.geojson", "not valid GeoJSON: expected value at line 1"),
         ("--require ends.geojson:2", "no bands"),
         ("--require parks.gpkg", "ogr2ogr"),
         ("--require parks.dbf", "give its .shp"),

@@ -188,11 +188,11 @@ fn features_in(bytes: &[u8], path: &Path) -> Option<Result<Features>> {
         return Some(shapefile::read(bytes, path));
     }
     let (head, ..) = encoding_rs::UTF_8.decode(&bytes[..bytes.len().min(HEAD)]);
-    if !head.trim_start().starts_with('{') {
+    let is_named_so = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("geojson"));
+    if !head.trim_start().chars().next().is_some_and(|first| first == '{' || is_named_so) {
         return None;
     }
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-    let is_named_so = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("geojson"));
     (is_named_so || is_geojson(text.as_bytes())).then(|| geojson::read(&text, Origin::GeoJsonFile))
 }
 

@@ -292,15 +292,19 @@ impl Best {
         Ok(())
     }
 
-    /// Points at `--shape-index`, unless the shape is one that the user chose, or the region has cells to join.
+    /// Says how to get a compact region, unless the shape is one that the user chose, or the region has cells to join.
     fn note_straggling(&self, regions: &[Region]) {
         let highest = regions.iter().map(|region| region.shape_index).fold(0.0, f64::max);
         let is_free = self.shape_index.is_none() && self.shape.is_empty() && self.conditions.require.is_empty();
-        if highest > STRAGGLING_INDEX && is_free {
-            self.running.notes().note(format_args!(
-                "a perimeter here is {highest:.2} times the least for its size; \
-                 --shape-index 1.2 asks for a compact site"
-            ));
+        if highest <= STRAGGLING_INDEX || !is_free {
+            return;
         }
+        // A shape index has weak bounds where the size is free.
+        let advice = match self.size.or(self.area) {
+            Some(Sizes::Exactly(_)) => "--shape-index 1.2 asks for a compact site",
+            _ => "--block, or a higher --compactness, asks for a fuller shape",
+        };
+        let perimeter = format!("a perimeter here is {highest:.2} times the least for its size");
+        self.running.notes().note(format_args!("{perimeter}; {advice}"));
     }
 }
