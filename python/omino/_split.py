@@ -34,7 +34,7 @@ class Blocks:
         return {name: value for name, value in vars(self).items() if name != "_quadtree"}
 
     def _take_fingerprint(self) -> list[int]:
-        return _native.fingerprint(self._source.cells.ravel().view(np.uint8))
+        return _native.fingerprint(self._source.cells.ravel().view(np.uint8), self._source.threads)
 
     def _checked_quadtree(self) -> _native.Quadtree:
         if self._take_fingerprint() != self._fingerprint:

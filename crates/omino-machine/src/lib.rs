@@ -2,12 +2,17 @@
 //!
 //! Everything that depends on a processor or an operating system is here, behind safe functions.
 
+mod available;
 mod memory;
+pub mod meter;
+mod pages;
 mod placement;
 mod simd;
 mod threads;
 
-pub use memory::{Buffer, OutOfMemory, available_memory, zeroed_array};
+pub use available::available_memory;
+pub use memory::{Buffer, OutOfMemory, zeroed_array};
+pub use pages::release_spare_pages;
 pub use simd::Level;
 pub use threads::{bands, cores, parallel, parallel_polling, split_by};
 

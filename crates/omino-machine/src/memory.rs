@@ -1,4 +1,4 @@
-//! Large zeroed buffers on huge pages, and how much memory there is.
+//! Large buffers on huge pages.
 //!
 //! Touching fresh memory 4 KiB at a time costs more than most kernels do, so large buffers ask for 2 MiB pages.
 //! Without them, `label` takes 1.7 times as long on 2000 x 2000 noise, and `measure` 2.2 times.
@@ -7,14 +7,14 @@ use std::fmt;
 use std::ops::{Deref, DerefMut};
 
 use bytemuck::{Pod, Zeroable};
-use memmap2::MmapMut;
 use ndarray::{Array1, ArrayD, Axis, Slice};
 
-const HUGE_PAGE: usize = 2 << 20;
+use crate::pages::{HUGE_PAGE, Pages, advise_huge_pages, with_slack};
+
 /// From this size on, clearing one huge page is quicker than faulting in small ones.
 const LARGE: usize = 256 << 10;
-/// The available memory, where the system does not say.
-const ASSUMED_MEMORY: u64 = 8 << 30;
+/// The same for an array, whose memory the allocator can reuse but whose huge pages it would have to clear.
+const LARGE_ARRAY: usize = HUGE_PAGE;
 
 /// The system refused an allocation of this many bytes.
 #[derive(Clone, Copy, Debug)]
@@ -28,31 +28,43 @@ impl fmt::Display for OutOfMemory {
 
 impl std::error::Error for OutOfMemory {}
 
-/// A slice that starts as zeros. Take the slice once before a hot loop: each dereference is a branch.
+/// An owned slice. Take the slice once before a hot loop: each dereference is a branch.
 pub struct Buffer<T>(Storage<T>);
 
 enum Storage<T> {
     Heap(Vec<T>),
-    Mapped(MmapMut, std::ops::Range<usize>),
+    Mapped(Pages, usize),
 }
 
 impl<T: Pod> Buffer<T> {
     /// `len` zeros. Pages of a large buffer cost nothing until they are touched.
     pub fn zeroed(len: usize) -> Result<Self, OutOfMemory> {
+        Self::new(len, Pages::zeroed)
+    }
+
+    /// `len` items of any value, for a caller that writes each before it reads it.
+    pub fn for_overwrite(len: usize) -> Result<Self, OutOfMemory> {
+        let mut buffer = Self::new(len, Pages::any)?;
+        if cfg!(debug_assertions) {
+            // So that tests notice an item that is never written.
+            bytemuck::cast_slice_mut(&mut buffer).fill(0xa5u8);
+        }
+        Ok(buffer)
+    }
+
+    fn new(len: usize, pages: fn(usize) -> Option<Pages>) -> Result<Self, OutOfMemory> {
         let bytes = len.saturating_mul(size_of::<T>());
         if bytes < LARGE {
             return Ok(Self(Storage::Heap(vec![T::zeroed(); len])));
         }
-        let mut map = MmapMut::map_anon(with_slack(bytes)).map_err(|_| OutOfMemory(bytes))?;
-        let start = advise_huge_pages(&mut map);
-        Ok(Self(Storage::Mapped(map, start..start + bytes)))
+        Ok(Self(Storage::Mapped(pages(bytes).ok_or(OutOfMemory(bytes))?, bytes)))
     }
 
     /// Keeps the first `len` items.
     pub fn truncate(&mut self, len: usize) {
         match &mut self.0 {
             Storage::Heap(items) => items.truncate(len),
-            Storage::Mapped(_, bytes) => bytes.end = bytes.end.min(bytes.start + len * size_of::<T>()),
+            Storage::Mapped(_, bytes) => *bytes = (len * size_of::<T>()).min(*bytes),
         }
     }
 }
@@ -76,7 +88,7 @@ impl<T: Pod> Deref for Buffer<T> {
     fn deref(&self) -> &[T] {
         match &self.0 {
             Storage::Heap(items) => items,
-            Storage::Mapped(map, bytes) => bytemuck::cast_slice(&map[bytes.clone()]),
+            Storage::Mapped(pages, bytes) => bytemuck::cast_slice(&pages.bytes()[..*bytes]),
         }
     }
 }
@@ -86,7 +98,7 @@ impl<T: Pod> DerefMut for Buffer<T> {
     fn deref_mut(&mut self) -> &mut [T] {
         match &mut self.0 {
             Storage::Heap(items) => items,
-            Storage::Mapped(map, bytes) => bytemuck::cast_slice_mut(&mut map[bytes.clone()]),
+            Storage::Mapped(pages, bytes) => bytemuck::cast_slice_mut(&mut pages.bytes_mut()[..*bytes]),
         }
     }
 }
@@ -95,46 +107,11 @@ impl<T: Pod> DerefMut for Buffer<T> {
 pub fn zeroed_array<T: Zeroable>(shape: &[usize]) -> Result<ArrayD<T>, OutOfMemory> {
     let len = shape.iter().fold(1, |len: usize, &side| len.saturating_mul(side));
     let bytes = len.saturating_mul(size_of::<T>());
-    let capacity = if bytes < LARGE { len } else { with_slack(bytes) / size_of::<T>() };
+    let capacity = if bytes < LARGE_ARRAY { len } else { with_slack(bytes) / size_of::<T>() };
     let mut items = bytemuck::try_zeroed_vec::<T>(capacity).map_err(|()| OutOfMemory(bytes))?;
-    let start = if bytes < LARGE { 0 } else { advise_huge_pages(&mut items) };
+    let start = if bytes < LARGE_ARRAY { 0 } else { advise_huge_pages(&mut items) };
     let aligned = Array1::from(items).slice_axis_move(Axis(0), Slice::from(start..start + len));
     aligned.into_shape_with_order(shape).map_err(|_| OutOfMemory(bytes))
-}
-
-/// Room for `bytes` on whole huge pages, wherever the allocation starts.
-fn with_slack(bytes: usize) -> usize {
-    bytes.div_ceil(HUGE_PAGE).saturating_add(1).saturating_mul(HUGE_PAGE)
-}
-
-/// Asks for huge pages, and returns the index of the first item on one.
-#[allow(unsafe_code)]
-fn advise_huge_pages<T>(items: &mut [T]) -> usize {
-    let address = items.as_ptr().addr();
-    let start = (address.next_multiple_of(HUGE_PAGE) - address) / size_of::<T>();
-    #[cfg(target_os = "linux")]
-    {
-        let pages = &mut items[start..];
-        // SAFETY: the range is memory that we hold exclusively, and this advice changes neither contents nor access.
-        unsafe { libc::madvise(pages.as_mut_ptr().cast(), size_of_val(pages), libc::MADV_HUGEPAGE) };
-    }
-    start
-}
-
-/// Bytes that this process could still use, by the least of the system's, its container's and its own limits.
-///
-/// Where the system does not say (anywhere but Linux), 8 GiB.
-pub fn available_memory() -> u64 {
-    let number_after = |path: &str, key: &str| -> Option<u64> {
-        std::fs::read_to_string(path).ok()?.split_once(key)?.1.split_whitespace().next()?.parse().ok()
-    };
-    let mapped = number_after("/proc/self/status", "VmSize:").unwrap_or(0) * 1024;
-    let limits = [
-        number_after("/proc/meminfo", "MemAvailable:").map(|kib| kib * 1024),
-        number_after("/sys/fs/cgroup/memory.max", ""),
-        number_after("/proc/self/limits", "Max address space").map(|bytes| bytes.saturating_sub(mapped)),
-    ];
-    limits.into_iter().flatten().min().unwrap_or(ASSUMED_MEMORY)
 }
 
 #[cfg(test)]
@@ -146,6 +123,14 @@ mod tests {
         for len in [0, 5, LARGE / 4 - 1, LARGE / 4, HUGE_PAGE + 1] {
             assert_eq!(*Buffer::<u32>::zeroed(len).unwrap(), vec![0; len]);
             assert_eq!(zeroed_array::<u32>(&[1, len]).unwrap().as_slice().unwrap(), vec![0; len]);
+        }
+    }
+
+    #[test]
+    fn reused_pages_are_cleared() {
+        for len in [LARGE, HUGE_PAGE, LARGE + 1, HUGE_PAGE - 1] {
+            Buffer::<u8>::for_overwrite(len).unwrap().fill(1);
+            assert!(Buffer::<u8>::zeroed(len).unwrap().iter().all(|&byte| byte == 0));
         }
     }
 

@@ -15,6 +15,9 @@ pub enum Level {
     /// x86-64-v3.
     #[cfg(target_arch = "x86_64")]
     Avx2(fearless_simd::Avx2),
+    /// AVX-512, as Ice Lake and Zen 4 have it.
+    #[cfg(target_arch = "x86_64")]
+    Avx512(fearless_simd::Avx512),
     /// 64-bit Arm.
     #[cfg(target_arch = "aarch64")]
     Neon(fearless_simd::Neon),
@@ -29,6 +32,8 @@ impl Level {
             fearless_simd::Level::new().as_sse4_2().map(Self::Sse),
             #[cfg(target_arch = "x86_64")]
             fearless_simd::Level::new().as_avx2().map(Self::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            fearless_simd::Level::new().as_avx512().map(Self::Avx512),
             #[cfg(target_arch = "aarch64")]
             fearless_simd::Level::new().as_neon().map(Self::Neon),
         ];
@@ -54,6 +59,8 @@ impl Level {
             Self::Sse(_) => "sse",
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(_) => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(_) => "avx512",
             #[cfg(target_arch = "aarch64")]
             Self::Neon(_) => "neon",
         }
@@ -72,6 +79,8 @@ macro_rules! dispatch {
             $crate::Level::Sse(token) => $crate::dispatch!(@run token, $simd => $body),
             #[cfg(target_arch = "x86_64")]
             $crate::Level::Avx2(token) => $crate::dispatch!(@run token, $simd => $body),
+            #[cfg(target_arch = "x86_64")]
+            $crate::Level::Avx512(token) => $crate::dispatch!(@run token, $simd => $body),
             #[cfg(target_arch = "aarch64")]
             $crate::Level::Neon(token) => $crate::dispatch!(@run token, $simd => $body),
         }

@@ -30,7 +30,7 @@ pub trait Edit: Sync {
 
 impl Edit for Holes {
     fn apply<T: Cell>(&self, source: Option<&ArrayViewD<T>>, out: &mut ArrayViewMutD<T>) -> omino::Result<()> {
-        if let Some(source) = source { self.paint_copy(source, out) } else { self.paint(out) }
+        if let Some(source) = source { self.paint_copy_of_grid(source, out) } else { self.paint(out) }
     }
 }
 

@@ -40,7 +40,7 @@ pub struct Quadtree {
 impl Quadtree {
     fn counts<'py>(&self, py: Python<'py>, input: Input) -> PyResult<Bound<'py, PyDict>> {
         let counts = PyDict::new(py);
-        for (value, blocks) in self.read(&input, |blocks| Ok(blocks.counts()))? {
+        for (value, blocks) in self.read(&input, |blocks| blocks.try_counts())? {
             match value {
                 Some(value) => counts.set_item(to_object(py, value)?, blocks)?,
                 None => counts.set_item(py.None(), blocks)?,

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use fearless_simd::{mask8x64, prelude::*, u8x64};
-use omino_machine::{Buffer, bands, dispatch, parallel, split_by};
+use omino_machine::{Buffer, Level, bands, dispatch, parallel, split_by};
 
 use crate::Result;
 use crate::cell::Number;
@@ -23,6 +23,17 @@ impl Bits {
         Ok(Self { words: Buffer::zeroed(rows * stride)?, rows, width, stride })
     }
 
+    /// With any contents, for a caller that writes every word.
+    pub fn for_overwrite(rows: usize, width: usize) -> Result<Self> {
+        let stride = width.div_ceil(64);
+        Ok(Self { words: Buffer::for_overwrite(rows * stride)?, rows, width, stride })
+    }
+
+    /// The bytes of a plane of this size.
+    pub fn bytes_for(rows: usize, width: usize) -> usize {
+        rows * width.div_ceil(64) * size_of::<u64>()
+    }
+
     /// The cells that pass `test`, which should be free of branches.
     pub fn pack<T: Number>(
         cells: &[T],
@@ -30,16 +41,13 @@ impl Bits {
         control: &Control,
         test: impl Fn(T) -> bool + Copy + Sync,
     ) -> Result<Self> {
-        let mut bits = Self::new(cells.len().checked_div(width).unwrap_or(0), width)?;
-        let stride = bits.stride;
+        let rows = cells.len().checked_div(width).unwrap_or(0);
+        control.require_memory(Self::bytes_for(rows, width), "marking the cells")?;
+        let mut bits = Self::for_overwrite(rows, width)?;
         let threads = control.threads_for(size_of_val(cells));
         parallel(threads, bits.bands_mut(threads), |(rows, words)| {
             let cells = &cells[rows.start * width..rows.end * width];
-            dispatch!(control.level(), simd => {
-                for (row, words) in cells.chunks_exact(width).zip(words.chunks_exact_mut(stride)) {
-                    pack_row(simd, row, row, words, move |cell, _| test(cell));
-                }
-            });
+            pack_rows(control.level(), cells, width, words, test);
         });
         Ok(bits)
     }
@@ -60,6 +68,12 @@ impl Bits {
         &self.words[row * self.stride..][..self.stride]
     }
 
+    /// The words of some rows.
+    #[inline(always)]
+    pub fn of_rows(&self, rows: Range<usize>) -> &[u64] {
+        &self.words[rows.start * self.stride..rows.end * self.stride]
+    }
+
     #[inline(always)]
     pub fn get(&self, row: usize, col: usize) -> bool {
         self.words[row * self.stride + col / 64] >> (col % 64) & 1 != 0
@@ -72,17 +86,7 @@ impl Bits {
     /// The offset of the first cell that is set.
     pub fn first(&self) -> Option<usize> {
         let word = self.words.iter().position(|&word| word != 0)?;
-        Some(self.offset_of(word, self.words[word].trailing_zeros()))
-    }
-
-    /// The offset of the last cell that is set.
-    pub fn last(&self) -> Option<usize> {
-        let word = self.words.iter().rposition(|&word| word != 0)?;
-        Some(self.offset_of(word, self.words[word].ilog2()))
-    }
-
-    fn offset_of(&self, word: usize, bit: u32) -> usize {
-        word / self.stride * self.width + word % self.stride * 64 + bit as usize
+        Some(word / self.stride * self.width + word % self.stride * 64 + self.words[word].trailing_zeros() as usize)
     }
 
     pub fn set_range(&mut self, row: usize, cols: Range<usize>) {
@@ -96,7 +100,7 @@ impl Bits {
     }
 
     pub fn copy(&self) -> Result<Self> {
-        let mut copy = Self::new(self.rows, self.width)?;
+        let mut copy = Self::for_overwrite(self.rows, self.width)?;
         copy.words.copy_from_slice(&self.words);
         Ok(copy)
     }
@@ -118,18 +122,85 @@ impl Bits {
 
     #[must_use]
     pub fn inverted(mut self) -> Self {
-        let last = self.last_word_mask();
-        for row in self.words.chunks_exact_mut(self.stride.max(1)) {
-            row.iter_mut().for_each(|word| *word = !*word);
-            row[row.len() - 1] &= last;
-        }
+        invert_rows(&mut self.words, self.width);
         self
     }
+}
 
-    /// The bits of a row's last word that are cells.
-    pub fn last_word_mask(&self) -> u64 {
-        u64::MAX >> (self.width.wrapping_neg() % 64)
+/// Lets `write` fill a few rows of each plane at a time, on threads, so that it reads the cells while they are cached.
+///
+/// The planes have equally many rows, of `row_bytes` in the grid. Each thread has a state, and those are returned.
+pub fn write_in_blocks<const PLANES: usize, S: Default + Send>(
+    planes: [&mut Bits; PLANES],
+    row_bytes: usize,
+    control: &Control,
+    write: impl Fn(&mut S, Range<usize>, [&mut [u64]; PLANES]) + Sync,
+) -> Vec<S> {
+    /// Half of a first-level cache.
+    const BLOCK_BYTES: usize = 16 << 10;
+    let block_rows = (BLOCK_BYTES / row_bytes.max(1)).max(1);
+    let threads = control.threads_for(planes[0].rows * row_bytes);
+    let bands = bands(planes[0].rows, threads);
+    let strides = planes.each_ref().map(|plane| plane.stride);
+    let mut rest = planes.map(|plane| &mut plane.words[..]);
+    let tasks: Vec<_> = bands.into_iter().map(|rows| (split_rows(&mut rest, strides, rows.len()), rows)).collect();
+    parallel(threads, tasks, |(mut rest, rows)| {
+        let mut state = S::default();
+        for first in rows.clone().step_by(block_rows) {
+            let block = first..rows.end.min(first + block_rows);
+            let words = split_rows(&mut rest, strides, block.len());
+            write(&mut state, block, words);
+        }
+        state
+    })
+}
+
+/// Takes so many rows from the front of each plane.
+fn split_rows<'a, const PLANES: usize>(
+    planes: &mut [&'a mut [u64]; PLANES],
+    strides: [usize; PLANES],
+    rows: usize,
+) -> [&'a mut [u64]; PLANES] {
+    std::array::from_fn(|plane| planes[plane].split_off_mut(..rows * strides[plane]).expect("the planes are alike"))
+}
+
+/// Turns the cells of whole rows, and leaves their padding zero.
+pub fn invert_rows(words: &mut [u64], width: usize) {
+    for word in words.iter_mut() {
+        *word = !*word;
     }
+    if !width.is_multiple_of(64) {
+        for row in words.chunks_exact_mut(width.div_ceil(64)) {
+            row[width / 64] &= !(u64::MAX << (width % 64));
+        }
+    }
+}
+
+/// Writes the left neighbour of each cell in some `words` of a plane. The first cell of a row has none.
+#[inline(always)]
+pub fn shift_right(plane: &[u64], stride: usize, words: Range<usize>, out: &mut [u64]) {
+    let out = &mut out[..words.len()];
+    let cells = &plane[words.clone()];
+    out[0] = cells[0] << 1 | words.start.checked_sub(1).map_or(0, |before| plane[before] >> 63);
+    for ((out, word), before) in out[1..].iter_mut().zip(&cells[1..]).zip(cells) {
+        *out = word << 1 | before >> 63;
+    }
+    let mut row_start = words.start.next_multiple_of(stride) - words.start;
+    while let Some(word) = out.get_mut(row_start) {
+        *word &= !1;
+        row_start += stride;
+    }
+}
+
+/// Writes the cells of whole rows that pass `test`, which should be free of branches.
+pub fn pack_rows<T: Copy>(level: Level, cells: &[T], width: usize, words: &mut [u64], test: impl Fn(T) -> bool + Copy) {
+    // Rows without padding are as good as one.
+    let width = if width.is_multiple_of(64) { cells.len().max(1) } else { width };
+    dispatch!(level, simd => {
+        for (row, words) in cells.chunks_exact(width).zip(words.chunks_exact_mut(width.div_ceil(64))) {
+            pack_row(simd, row, row, words, move |cell, _| test(cell));
+        }
+    });
 }
 
 /// The words that hold these columns, each with the mask of them.
@@ -162,8 +233,9 @@ pub fn pack_row<S: Simd, T: Copy>(simd: S, left: &[T], right: &[T], words: &mut 
     }
 }
 
+/// The same for at most 64 cells.
 #[inline(always)]
-fn pack_word<S: Simd, T: Copy>(simd: S, left: &[T], right: &[T], test: &impl Fn(T, T) -> bool) -> u64 {
+pub fn pack_word<S: Simd, T: Copy>(simd: S, left: &[T], right: &[T], test: &impl Fn(T, T) -> bool) -> u64 {
     let mut flags = [0; 64];
     for ((flag, &left), &right) in flags.iter_mut().zip(left).zip(right) {
         *flag = -i8::from(test(left, right));

@@ -129,6 +129,15 @@ macro_rules! with_numbers {
 }
 pub(crate) use with_numbers;
 
+impl Numbers<'_> {
+    pub(crate) fn cell_bytes(&self) -> usize {
+        fn of<T>(_: &[T]) -> usize {
+            size_of::<T>()
+        }
+        with_numbers!(self, cells => of(cells))
+    }
+}
+
 macro_rules! number {
     ($type:ty, $variant:ident, $name:literal, $bits:ty, $from_value:expr, { $($rest:item)* }) => {
         impl Cell for $type {

@@ -143,19 +143,6 @@ impl<'a> Grid<'a> {
         Ok(equal)
     }
 
-    /// The value of these cells, if there are some and all have the same.
-    pub(crate) fn only_value(&self, cells: &Bits, control: &Control) -> Result<Option<Value>> {
-        let Some(first) = cells.first() else { return Ok(None) };
-        let value = self.value_at(first);
-        // Most grids of several values show it here, and so spare a pass.
-        if cells.last().is_some_and(|last| self.value_at(last) != value) {
-            return Ok(None);
-        }
-        let equal = self.cells_equal_to(value, control)?;
-        let all_equal = cells.words.iter().zip(equal.words.iter()).all(|(cells, equal)| cells & !equal == 0);
-        Ok(all_equal.then_some(value))
-    }
-
     /// The nodata cells, if there are any.
     pub(crate) fn nodata_cells(&self, control: &Control) -> Result<Option<Bits>> {
         let mut nodata = self.masked_cells(control)?;

@@ -32,6 +32,7 @@ mod cell;
 mod connectivity;
 mod control;
 mod error;
+mod foreground;
 mod grid;
 mod layout;
 mod runs;

@@ -19,6 +19,9 @@ use crate::writing::RegionWriting;
 
 const COLUMNS: [&str; 7] = ["row", "col", "height", "width", "min", "max", "mean"];
 
+/// The single-valued blocks of each value, and of nodata.
+type Counts = [(Option<Value>, u64)];
+
 const AFTER_HELP: &str = "\
 The first block is the smallest square that covers the grid and whose side is a power of the base.
 
@@ -75,15 +78,16 @@ impl Split {
             .max_block(self.max_block.map(|side| ground.side_at_most(side)).transpose()?)
             .control(self.running.control());
         let blocks = omino::split(&grid, &options)?;
+        let counts = blocks.try_counts()?;
         self.save(&raster, &blocks)?;
         if self.writing.common.json {
-            return print(|out| write_json(out, &raster, &blocks));
+            return print(|out| write_json(out, &raster, &blocks, &counts));
         }
         print(|out| {
             if let Some(drawing) = Drawing::of(&raster).filter(Drawing::has_room_for_lines) {
                 drawing.outline(out, &blocks.numbers().map_err(io::Error::other)?)?;
             }
-            describe(out, &raster, &blocks)
+            describe(out, &raster, &blocks, &counts)
         })
     }
 
@@ -116,20 +120,19 @@ fn fields(raster: &Raster, block: &Block) -> Vec<Json> {
     places.into_iter().chain(extremes).chain([mean.into()]).collect()
 }
 
-fn write_json(out: &mut dyn Write, raster: &Raster, blocks: &Blocks) -> io::Result<()> {
+fn write_json(out: &mut dyn Write, raster: &Raster, blocks: &Blocks, counts: &Counts) -> io::Result<()> {
     write!(out, r#"{{"blocks":{},"counts":"#, blocks.len())?;
-    write_json_list(out, blocks.counts(), |out, (value, blocks)| {
+    write_json_list(out, counts, |out, &(value, blocks)| {
         let value = value.map_or(Json::Null, |value| json_cell(raster, value));
         write!(out, r#"{{"value":{value},"blocks":{blocks}}}"#)
     })?;
     writeln!(out, "}}")
 }
 
-fn describe(out: &mut dyn Write, raster: &Raster, blocks: &Blocks) -> io::Result<()> {
+fn describe(out: &mut dyn Write, raster: &Raster, blocks: &Blocks, counts: &Counts) -> io::Result<()> {
     const VALUES_SHOWN: usize = 20;
     /// A longer name sticks out, rather than push all the others off the screen.
     const WIDEST_PADDED: usize = 40;
-    let counts = blocks.counts();
     let uniform: u64 = counts.iter().map(|(_, blocks)| blocks).sum();
     writeln!(out, "{}, {uniform} of them single-valued", counted(blocks.len(), "block"))?;
     if counts.len() > VALUES_SHOWN {
@@ -138,7 +141,7 @@ fn describe(out: &mut dyn Write, raster: &Raster, blocks: &Blocks) -> io::Result
     let name = |value: Option<Value>| value.map_or("nodata".into(), |value| printable(&raster.text_of(value)));
     let lengths = counts.iter().map(|&(value, _)| name(value).chars().count());
     let width = lengths.filter(|&length| length <= WIDEST_PADDED).max().unwrap_or(0);
-    for &(value, blocks) in &counts {
+    for &(value, blocks) in counts {
         writeln!(out, "  {:>width$}: {blocks}", name(value))?;
     }
     Ok(())

@@ -10,6 +10,7 @@ use crate::bits::Bits;
 use crate::cell::RawCell;
 use crate::error::require;
 use crate::fill::{Passable, valid_sizes};
+use crate::foreground::Variety;
 use crate::runs::{Components, areas, extents};
 use crate::topology::{Axis, Topology};
 use crate::{By, FillOptions, Grid, Result};
@@ -72,8 +73,9 @@ impl<'a> Chunk<'a> {
         let axes = mosaic.topology.axes.map(|axis| if axis == Axis::Wrapped { Axis::Bounded } else { axis });
         let topology = Topology { layout: grid.layout, axes, ..mosaic.topology.clone() };
         let (components, nodata, walls) = if let Job::Fill(options) = &mosaic.job {
-            let Passable { cells, nodata } = Passable::new(&grid, options)?;
-            let walls = Walls::around(&cells, &grid, options)?;
+            let passable = Passable::new(&grid, options)?;
+            let walls = Walls::around(&passable, options)?;
+            let Passable { cells, nodata, .. } = passable;
             (Components::new(cells, None, &topology, &options.control)?, nodata, walls)
         } else {
             (mosaic.objects.components(&grid, &topology)?.0, None, Walls::None)
@@ -211,13 +213,12 @@ pub(super) fn require_same_cells(fits_share: bool) -> Result<()> {
 }
 
 impl Walls {
-    fn around(passable: &Bits, grid: &Grid, options: &FillOptions) -> Result<Self> {
+    fn around(passable: &Passable, options: &FillOptions) -> Result<Self> {
         if options.value.is_some() {
             return Ok(Self::None);
         }
-        let walls = passable.copy()?.inverted();
+        let walls = passable.cells.copy()?.inverted();
         let Some(first) = walls.first() else { return Ok(Self::None) };
-        let are_alike = grid.only_value(&walls, &options.control)?.is_some();
-        Ok(if are_alike { Self::Alike(first) } else { Self::Several(walls) })
+        Ok(if passable.walls == Variety::Several { Self::Several(walls) } else { Self::Alike(first) })
     }
 }

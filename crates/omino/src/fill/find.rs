@@ -1,14 +1,17 @@
 //! Decides which cells are holes, and what they become.
 
+use omino_machine::Buffer;
+
 use super::enclosers::enclosers;
 use super::flood;
 use super::holes::{Filling, Holes};
 use super::options::FillOptions;
 use super::passable::{Passable, valid_sizes};
 use crate::bits::Bits;
+use crate::foreground::Variety;
 use crate::runs::Components;
 use crate::topology::Topology;
-use crate::{Grid, Result, Value};
+use crate::{Grid, Result};
 
 /// Finds the background cells that are enclosed. [`Holes::paint`] then fills them.
 ///
@@ -34,48 +37,47 @@ pub fn fill(grid: &Grid, options: &FillOptions) -> Result<Holes> {
     find_holes(&grid, passable, topology, options)
 }
 
-/// Where the holes get their values from.
-enum Source {
-    /// All get this one.
-    Uniform(Value),
-    /// Each gets that of the walls round it. These are all the cells that are not passable.
-    Walls(Bits),
-}
-
 /// As [`fill`], once the options are checked.
 pub fn find_holes(grid: &Grid, passable: Passable, topology: Topology, options: &FillOptions) -> Result<Holes> {
     let control = &options.control;
-    let Passable { cells: passable, nodata } = passable;
-    let mut source = match options.value {
-        Some(value) => Source::Uniform(value),
-        None => Source::Walls(passable.copy()?.inverted()),
+    let Passable { cells: passable, nodata, walls } = passable;
+    let enclosed = flood::enclosed(&passable, &topology, control)?;
+    // The value of every hole, unless each must get that of the walls round it.
+    let uniform = match (options.value, walls) {
+        (Some(value), _) => Some(value),
+        // With no border, a slice can be enclosed and yet have no wall.
+        (None, Variety::One(value)) if topology.has_border() => Some(value),
+        // If there is nothing to fill, any value will do.
+        _ => (!enclosed.any()).then_some(options.background),
     };
-    let enclosed = flood::enclosed(passable, &topology, control)?;
-    if let Source::Walls(walls) = &source {
-        if !enclosed.any() {
-            // There is nothing to fill, so any value will do.
-            source = Source::Uniform(options.background);
-        } else if let Some(value) = grid.only_value(walls, control)?
-            // With no border, a slice can be enclosed and yet have no wall.
-            && topology.has_border()
-        {
-            source = Source::Uniform(value);
-        }
-    }
-    if let Source::Uniform(value) = source
-        && options.max_size.is_none()
-    {
-        return Ok(Holes::new(enclosed, nodata, Filling::Uniform(value), topology, grid, control));
-    }
+    let Some(value) = uniform else {
+        let (pieces, sizes, mut chosen) = pieces_within_size(enclosed, nodata.as_ref(), &topology, options)?;
+        let filling = filling_from_walls(grid, passable.inverted(), &pieces, &sizes, &mut chosen)?;
+        return Ok(Holes::new(pieces.into_cells_of(&chosen), nodata, filling, topology, grid, control));
+    };
+    let cells = if options.max_size.is_some() {
+        let (pieces, _, chosen) = pieces_within_size(enclosed, nodata.as_ref(), &topology, options)?;
+        pieces.into_cells_of(&chosen)
+    } else {
+        enclosed
+    };
+    // Floats are left out, since a zero may have either sign.
+    let is_mask = walls == Variety::One(value) && nodata.is_none() && !options.voids && !grid.is_float();
+    let holes = Holes::new(cells, nodata, Filling::Uniform(value), topology, grid, control);
+    Ok(if is_mask { holes.in_mask(passable, options.background) } else { holes })
+}
 
-    let pieces = Components::new(enclosed, None, &topology, control)?;
-    let sizes = valid_sizes(&pieces, nodata.as_ref())?;
-    let mut chosen: Vec<bool> = sizes.iter().map(|&size| options.allows(size)).collect();
-    let filling = match source {
-        Source::Uniform(value) => Filling::Uniform(value),
-        Source::Walls(walls) => filling_from_walls(grid, walls, &pieces, &sizes, &mut chosen)?,
-    };
-    Ok(Holes::new(pieces.into_cells_of(&chosen), nodata, filling, topology, grid, control))
+/// The pieces of the `enclosed` cells, their sizes, and whether each is small enough to fill.
+fn pieces_within_size(
+    enclosed: Bits,
+    nodata: Option<&Bits>,
+    topology: &Topology,
+    options: &FillOptions,
+) -> Result<(Components, Buffer<u64>, Vec<bool>)> {
+    let pieces = Components::new(enclosed, None, topology, &options.control)?;
+    let sizes = valid_sizes(&pieces, nodata)?;
+    let chosen = sizes.iter().map(|&size| options.allows(size)).collect();
+    Ok((pieces, sizes, chosen))
 }
 
 /// Gives each `chosen` piece the value that encloses it. One that no single value encloses is chosen no more.

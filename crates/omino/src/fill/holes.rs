@@ -1,7 +1,9 @@
 //! The result of `fill`, and writing it to an array.
 
 use std::hint::select_unpredictable;
+use std::ops::Range;
 
+use fearless_simd::Simd;
 use ndarray::{ArrayD, ArrayRef, Dimension};
 use omino_machine::{bands, dispatch, parallel, split_by};
 
@@ -21,6 +23,8 @@ pub struct Holes {
     /// Nodata never changes, but can join two parts of a hole.
     nodata: Option<Bits>,
     filling: Filling,
+    /// The background and its value, if all other cells have the value that fills.
+    mask: Option<(Bits, Value)>,
     topology: Topology,
     type_name: &'static str,
     control: Control,
@@ -54,7 +58,12 @@ impl Holes {
         if let Some(nodata) = &nodata {
             cells.combine(nodata, |enclosed, nodata| enclosed & !nodata);
         }
-        Self { cells, nodata, filling, topology, type_name: grid.type_name, control: control.clone() }
+        Self { cells, nodata, filling, mask: None, topology, type_name: grid.type_name, control: control.clone() }
+    }
+
+    /// Notes that the grid holds only this background and the value that fills.
+    pub(super) fn in_mask(self, background: Bits, value: Value) -> Self {
+        Self { mask: Some((background, value)), ..self }
     }
 
     /// The number of cells that change.
@@ -98,6 +107,53 @@ impl Holes {
     pub fn paint_copy<T: Cell, D: Dimension>(&self, cells: &ArrayRef<T, D>, out: &mut ArrayRef<T, D>) -> Result<()> {
         let source = self.topology.layout.source_for(cells, out)?;
         self.paint_from(source, out)
+    }
+
+    /// As [`paint_copy`](Self::paint_copy), if `cells` still are the grid's. A mask then need not be read again.
+    #[doc(hidden)]
+    pub fn paint_copy_of_grid<T: Cell, D: Dimension>(
+        &self,
+        cells: &ArrayRef<T, D>,
+        out: &mut ArrayRef<T, D>,
+    ) -> Result<()> {
+        if let Some((background, background_value)) = &self.mask
+            && let Filling::Uniform(value) = self.filling
+            && let [Some(open), Some(solid)] = [*background_value, value].map(T::from_value)
+            && T::NAME == self.type_name
+        {
+            return self.topology.layout.write(out, |out| self.write_mask(background, open, solid, out));
+        }
+        self.paint_copy(cells, out)
+    }
+
+    /// Gives the `background` that is not filled the value `open`, and all other cells `solid`.
+    fn write_mask<T: Cell>(&self, background: &Bits, open: T, solid: T, out: &mut [T]) {
+        let width = self.cells.width;
+        self.in_bands(out, |rows, out| {
+            let words = background.of_rows(rows.clone()).iter().zip(self.cells.of_rows(rows));
+            let mut open_words = words.map(|(background, holes)| background & !holes);
+            // Rows without padding are as good as one.
+            let width = if width.is_multiple_of(WORD) { out.len() } else { width };
+            dispatch!(self.control.level(), simd => {
+                for row in out.chunks_exact_mut(width) {
+                    let (blocks, rest) = row.as_chunks_mut::<WORD>();
+                    for (block, word) in blocks.iter_mut().zip(&mut open_words) {
+                        *block = either(simd, word, open, solid);
+                    }
+                    if !rest.is_empty() {
+                        rest.copy_from_slice(&either(simd, open_words.next().unwrap_or(0), open, solid)[..rest.len()]);
+                    }
+                }
+            });
+        });
+    }
+
+    /// Gives `write` some rows and their part of `out`, on each thread.
+    fn in_bands<T: Send>(&self, out: &mut [T], write: impl Fn(Range<usize>, &mut [T]) + Sync) {
+        let threads = self.control.threads_for(size_of_val(out));
+        let bands = bands(self.cells.rows, threads);
+        let parts = split_by(out, bands.iter().map(|rows| rows.len() * self.cells.width));
+        parallel(threads, bands.into_iter().zip(parts), |(rows, out)| write(rows, out));
     }
 
     /// What the cell at an offset in memory becomes, if it changes.
@@ -144,10 +200,7 @@ impl Holes {
     /// Sets the holes of `out` to `value`, and the other cells to those of `source` if there is one.
     fn blend_rows<T: Cell>(&self, value: T, source: Option<&[T]>, out: &mut [T]) {
         let width = self.cells.width;
-        let threads = self.control.threads_for(size_of_val(out));
-        let bands = bands(self.cells.rows, threads);
-        let parts = split_by(out, bands.iter().map(|rows| rows.len() * width));
-        parallel(threads, bands.into_iter().zip(parts), |(rows, out)| {
+        self.in_bands(out, |rows, out| {
             // With a byte for each cell of a stretch, blending is a plain loop that vectorises for any type.
             let mut flags = [[0; WORD]; STRETCH / WORD];
             dispatch!(self.control.level(), simd => {
@@ -168,6 +221,14 @@ impl Holes {
             });
         });
     }
+}
+
+/// A cell for each bit of `word`.
+#[inline(always)]
+fn either<S: Simd, T: Cell>(simd: S, word: u64, if_set: T, if_clear: T) -> [T; WORD] {
+    let mut cells = [if_clear; WORD];
+    blend(&mut cells, None, &unpack_word(simd, word, u8::MAX), if_set);
+    cells
 }
 
 #[inline(always)]

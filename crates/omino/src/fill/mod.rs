@@ -10,6 +10,7 @@ mod flood;
 mod holes;
 mod options;
 mod passable;
+mod sweep;
 #[cfg(test)]
 mod tests;
 mod why;

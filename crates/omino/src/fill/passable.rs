@@ -4,6 +4,7 @@ use omino_machine::Buffer;
 
 use super::options::FillOptions;
 use crate::bits::Bits;
+use crate::foreground::{Foreground, Variety};
 use crate::runs::{Components, Run};
 use crate::{Grid, Result};
 
@@ -12,22 +13,21 @@ pub struct Passable {
     pub cells: Bits,
     /// The nodata that is not also background, if there is any.
     pub nodata: Option<Bits>,
+    /// The values of the other cells.
+    pub walls: Variety,
 }
 
 impl Passable {
     pub fn new(grid: &Grid, options: &FillOptions) -> Result<Self> {
-        if options.voids {
-            let none = || Bits::new(grid.layout.rows(), grid.layout.width());
-            let cells = grid.nodata_cells(&options.control)?.map_or_else(none, Ok)?;
-            return Ok(Self { cells, nodata: None });
-        }
-        let mut cells = grid.cells_equal_to(options.background, &options.control)?;
-        let mut nodata = grid.nodata_cells(&options.control)?;
+        let control = &options.control;
+        let background = (!options.voids).then_some(options.background);
+        let (cells, walls) = Foreground { grid, background, control }.other_cells_and_variety()?;
+        let mut nodata = if options.voids { None } else { grid.nodata_cells(control)? };
         if let Some(nodata) = &mut nodata {
-            nodata.combine(&cells, |nodata, background| nodata & !background);
-            cells.combine(nodata, |background, nodata| background | nodata);
+            nodata
+                .combine(&grid.cells_equal_to(options.background, control)?, |nodata, background| nodata & !background);
         }
-        Ok(Self { cells, nodata: nodata.filter(Bits::any) })
+        Ok(Self { cells, nodata: nodata.filter(Bits::any), walls })
     }
 
     pub fn is_nodata(&self, offset: usize) -> bool {

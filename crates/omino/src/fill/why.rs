@@ -78,7 +78,7 @@ fn search(start: usize, passable: &Passable, topology: &Topology, control: &Cont
     control.require_memory(BYTES_PER_CELL * len, "the search for a leak")?;
     // Nodata that reaches the border through other nodata is itself outside.
     let inner_nodata = match &passable.nodata {
-        Some(nodata) => Some(flood::enclosed(nodata.copy()?, topology, control)?),
+        Some(nodata) => Some(flood::enclosed(nodata, topology, control)?),
         None => None,
     };
     let is_outside = |cell| inner_nodata.as_ref().is_some_and(|inner| passable.is_nodata(cell) && !inner.at(cell));

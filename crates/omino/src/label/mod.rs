@@ -19,6 +19,9 @@ use crate::error::require;
 use crate::runs::{Components, first_cells, tallies};
 use crate::{Cell, Grid, Result};
 
+/// Sorting a region takes as long as ranking about so many cells.
+const CELLS_PER_SORTED_REGION: usize = 512;
+
 /// A grid's objects, numbered from 1: regions by their first cell in row-major order, and [values](By::Value) upwards.
 pub struct Labels {
     components: Components,
@@ -155,11 +158,16 @@ impl Labels {
         Ok(())
     }
 
-    /// A label is the rank of its first cell among them all, which needs no sorting.
+    /// A label is the rank of its first cell among them all.
     fn number_by_first_cells(&mut self, components: impl Iterator<Item = u32> + Clone) -> Result<()> {
         let first_cells = first_cells(&self.components)?;
         let first_cells = &first_cells[..];
         let first_of = |component: u32| first_cells[component as usize].get();
+        if (self.count as usize) < self.components.topology.layout.len() / CELLS_PER_SORTED_REGION {
+            let mut order: Vec<u32> = components.collect();
+            order.sort_unstable_by_key(|&component| first_of(component));
+            return self.number_in_order(order.into_iter());
+        }
         let mut buffer = Buffer::zeroed(self.components.count as usize + 1)?;
         let numbers = &mut buffer[..];
         self.count = dispatch!(self.components.control.level(), _simd => {

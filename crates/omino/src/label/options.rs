@@ -4,9 +4,9 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use crate::bits::Bits;
 use crate::control::setters;
 use crate::error::require;
+use crate::foreground::Foreground;
 use crate::layout::Layout;
 use crate::runs::{Components, Extent, Tally, areas, on_border};
 use crate::spacing::UnevenCells;
@@ -137,22 +137,17 @@ impl LabelOptions {
     /// The objects, before any is removed; and, if they are values, their order.
     pub(crate) fn components(&self, grid: &Grid, topology: &Topology) -> Result<(Components, Option<Vec<u32>>)> {
         let control = &self.control;
-        let mut left_out = match self.background {
-            Some(background) => grid.cells_equal_to(background, control)?,
-            None => Bits::new(grid.layout.rows(), grid.layout.width())?,
-        };
-        if let Some(nodata) = grid.nodata_cells(control)? {
-            left_out.combine(&nodata, |background, nodata| background | nodata);
-        }
-        let cells = left_out.inverted();
+        let foreground = Foreground { grid, background: self.background, control };
         if self.by == By::Value {
-            let (components, order) = Components::of_values(cells, &grid.cells, topology, control)?;
+            let (components, order) = Components::of_values(foreground.cells()?, &grid.cells, topology, control)?;
             return Ok((components, Some(order)));
         }
-        // Cells that all have one value need not be compared.
-        let is_mask = self.binary || grid.only_value(&cells, control)?.is_some();
-        let keys = if is_mask { None } else { Some(&grid.cells) };
-        Ok((Components::new(cells, keys, topology, control)?, None))
+        let components = if self.binary {
+            Components::new(foreground.cells()?, None, topology, control)?
+        } else {
+            Components::of_equal_cells(&foreground, topology)?
+        };
+        Ok((components, None))
     }
 
     /// Whether any region could be removed.

@@ -5,15 +5,13 @@ use std::ops::Range;
 use omino_machine::{Buffer, Level, bands, dispatch, parallel, split_by};
 
 use super::forest::Forest;
-use super::keys::Keys;
-use super::link::{Linker, RowRuns};
+use super::link::{BLOCK, Linker, Scratch, WordRuns};
+use super::words::{WORD, ones_through};
 use crate::bits::Bits;
-use crate::topology::Topology;
 use crate::{Control, Error, Result};
 
 /// A run's provisional label and, at worst, a final label of its own.
 const BYTES_PER_RUN: usize = 2 * size_of::<u32>();
-const BYTES_PER_ROW: usize = size_of::<u32>();
 /// Bands are cut to about this size at most, so that the ids of their runs fit in 32 bits.
 const MOST_BAND_CELLS: usize = 1 << 31;
 
@@ -23,8 +21,10 @@ pub type Room<'a> = &'a dyn Fn(usize) -> Result<()>;
 /// Runs and provisional labels count from 1 within their band. Run 0 has label 0, and no cells.
 pub struct Band {
     pub rows: Range<usize>,
-    /// The runs before each row, and after the last.
-    runs_before: Vec<u32>,
+    /// Words in a row.
+    stride: usize,
+    /// The runs before each word, and after the last.
+    bases: Buffer<u32>,
     /// The provisional label of each run.
     pub provisional: Buffer<u32>,
     /// The number of provisional labels.
@@ -34,48 +34,48 @@ pub struct Band {
 }
 
 impl Band {
-    /// Writes the `starts` of a band's runs, which have no labels yet. `visit` gets each row with its starts.
-    pub fn new(
-        linker: &Linker,
-        rows: Range<usize>,
-        starts: &mut [u64],
-        level: Level,
-        mut visit: impl FnMut(usize, &[u64]) -> Result<()>,
-    ) -> Result<Self> {
-        let mut runs = 0;
-        let mut runs_before = Vec::with_capacity(rows.len() + 1);
-        runs_before.push(runs);
+    /// Counts the runs of some rows from their `starts`. They have no labels yet.
+    pub fn new(rows: Range<usize>, starts: &[u64], level: Level) -> Result<Self> {
+        let mut buffer = Buffer::for_overwrite(starts.len() + 1)?;
+        let bases = &mut buffer[..];
         dispatch!(level, _simd => {
-            for (row, starts) in rows.clone().zip(starts.chunks_exact_mut(linker.stride())) {
-                runs += linker.find_starts(row, starts);
-                runs_before.push(runs);
-                visit(row, starts)?;
+            let mut runs = 0;
+            for (base, starts) in bases.iter_mut().zip(starts) {
+                *base = runs;
+                runs += starts.count_ones();
             }
-            Result::<()>::Ok(())
-        })?;
-        Ok(Self { rows, runs_before, provisional: Buffer::default(), labels: 0, labels_before: 0 })
+            bases[starts.len()] = runs;
+        });
+        let stride = starts.len() / rows.len();
+        Ok(Self { rows, stride, bases: buffer, provisional: Buffer::default(), labels: 0, labels_before: 0 })
     }
 
     /// Gives runs that touch one label.
-    pub fn join_runs(&mut self, linker: &mut Linker, starts: &[u64], level: Level, room: Room) -> Result<()> {
+    pub fn join_runs(&mut self, linker: &Linker, starts: &[u64], level: Level, room: Room) -> Result<()> {
         let runs = self.base(self.rows.end);
-        room(BYTES_PER_RUN * runs + BYTES_PER_ROW * self.rows.len())?;
-        self.provisional = Buffer::zeroed(runs + 1)?;
-        let stride = linker.stride();
+        room(BYTES_PER_RUN * runs)?;
+        self.provisional = Buffer::for_overwrite(runs + 1)?;
         let rows = self.rows.clone();
-        let runs_before = &self.runs_before[..];
+        let stride = self.stride;
+        let first_word = rows.start * stride;
+        let bases = &self.bases[..];
         let mut forest = Forest(&mut self.provisional);
-        let runs_of = |row: usize| {
-            let index = row - rows.start;
-            RowRuns { starts: &starts[index * stride..][..stride], base: runs_before[index] }
-        };
+        let mut scratch = Scratch::new();
+        let mut earlier_rows = Vec::new();
+        let runs_from =
+            |word: usize| WordRuns { starts: &starts[word - first_word..], bases: &bases[word - first_word..] };
+        forest.make_sets(0..1);
         self.labels = dispatch!(level, _simd => {
-            for (index, row) in rows.clone().enumerate() {
-                forest.make_sets(runs_before[index] + 1..runs_before[index + 1] + 1);
-                let mut is_first_link = true;
-                for earlier in linker.earlier_rows(row).filter(|earlier| earlier.row >= rows.start) {
-                    linker.link(row, earlier, runs_of(row), runs_of(earlier.row), is_first_link, &mut forest);
-                    is_first_link = false;
+            for stretch in linker.stretches(rows.clone()) {
+                earlier_rows.clear();
+                earlier_rows.extend(linker.earlier_rows(stretch.start));
+                earlier_rows.retain(|earlier| earlier.back <= stretch.start - rows.start);
+                for words in blocks(stretch.start * stride..stretch.end * stride) {
+                    forest.make_sets(bases[words.start - first_word] + 1..bases[words.end - first_word] + 1);
+                    for (index, &earlier) in earlier_rows.iter().enumerate() {
+                        let runs = [runs_from(words.start), runs_from(words.start - earlier.back * stride)];
+                        linker.link(words.clone(), earlier, runs, index == 0, &mut scratch, &mut forest);
+                    }
                 }
             }
             forest.number()
@@ -83,16 +83,28 @@ impl Band {
         Ok(())
     }
 
+    /// For each word from a row on, the id that comes just before its first start.
+    #[inline(always)]
+    pub fn bases_from(&self, row: usize) -> &[u32] {
+        &self.bases[(row - self.rows.start) * self.stride..]
+    }
+
     /// The id that comes just before a row's first run.
     #[inline(always)]
     pub fn base(&self, row: usize) -> usize {
-        self.runs_before[row - self.rows.start] as usize
+        self.bases_from(row)[0] as usize
     }
 
     /// A run's provisional label, among those of all bands.
     pub fn label_in_grid(&self, run: usize) -> u32 {
         self.labels_before + self.provisional[run]
     }
+}
+
+/// Cuts words into blocks for the [`Linker`].
+#[inline(always)]
+pub fn blocks(words: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    words.clone().step_by(BLOCK).map(move |start| start..words.end.min(start + BLOCK))
 }
 
 /// The runs of a whole grid.
@@ -103,26 +115,36 @@ pub struct Runs {
 }
 
 impl Runs {
-    /// Lets `new_band` find and label the runs of some rows on each thread, and write their starts.
+    /// A plane for the starts of the runs of some cells, which is still to be written.
+    pub fn room_for_starts(cells: &Bits, control: &Control) -> Result<Bits> {
+        control.require_memory(Self::bytes_before_labels(cells), "finding the regions")?;
+        Bits::for_overwrite(cells.rows, cells.width)
+    }
+
+    /// The cells, the starts, and a base for each word.
+    fn bytes_before_labels(plane: &Bits) -> usize {
+        plane.words.len() * (2 * size_of::<u64>() + size_of::<u32>())
+    }
+
+    /// Lets `new_band` label the runs of some rows on each thread. It gets their starts, and may have to write them.
+    ///
+    /// `other_bytes` are held meanwhile, besides the cells.
     pub fn new<R: Send>(
-        cells: &Bits,
-        keys: Option<Keys>,
-        topology: &Topology,
+        mut starts: Bits,
+        other_bytes: usize,
         control: &Control,
-        new_band: impl Fn(&mut Linker, Range<usize>, &mut [u64], Room) -> Result<(Band, R)> + Sync,
+        new_band: impl Fn(Range<usize>, &mut [u64], Room) -> Result<(Band, R)> + Sync,
     ) -> Result<(Self, Vec<R>)> {
-        let len = topology.layout.len();
+        let len = starts.rows * starts.width;
         let threads = control.threads_for(len);
-        let band_rows = bands(cells.rows, threads.max(len / MOST_BAND_CELLS + 1));
-        let mut starts = Bits::new(cells.rows, cells.width)?;
-        let plane_bytes = size_of_val(&cells.words[..]) + size_of_val(&starts.words[..]);
+        let band_rows = bands(starts.rows, threads.max(len / MOST_BAND_CELLS + 1));
+        let held_bytes = Self::bytes_before_labels(&starts) + other_bytes;
         // Each band supposes that the others need as much as it does.
         let require_memory =
-            |bytes: usize| control.require_memory(plane_bytes + bytes * band_rows.len(), "finding the regions");
-        let band_starts = split_by(&mut starts.words, band_rows.iter().map(|rows| rows.len() * cells.stride));
-        let found = parallel(threads, band_rows.iter().cloned().zip(band_starts), |(rows, starts)| {
-            new_band(&mut Linker::new(cells, keys, topology), rows, starts, &require_memory)
-        });
+            |bytes: usize| control.require_memory(held_bytes + bytes * band_rows.len(), "finding the regions");
+        let band_starts = split_by(&mut starts.words, band_rows.iter().map(|rows| rows.len() * starts.stride));
+        let tasks = band_rows.iter().cloned().zip(band_starts);
+        let found = parallel(threads, tasks, |(rows, starts)| new_band(rows, starts, &require_memory));
         let (mut bands, results): (Vec<Band>, Vec<R>) = found.into_iter().collect::<Result<_>>()?;
 
         let mut labels = 0u32;
@@ -146,12 +168,8 @@ impl Runs {
         let row = offset / width;
         let col = offset % width;
         let band = self.band_of(row);
-        // Counted from the nearer end, since wrapping asks about both ends of every row.
-        let run = if col < width / 2 {
-            band.base(row) + self.starts.count_range(row, 0..col + 1) as usize
-        } else {
-            band.base(row + 1) - self.starts.count_range(row, col + 1..width) as usize
-        };
+        let word = col / WORD;
+        let run = band.bases_from(row)[word] as usize + ones_through(self.starts.row(row)[word], col % WORD);
         band.label_in_grid(run)
     }
 }

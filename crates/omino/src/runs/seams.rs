@@ -6,33 +6,44 @@ use std::ops::Range;
 
 use omino_machine::{Buffer, bands, dispatch, parallel, split_by};
 
-use super::band::{Band, Runs};
-use super::link::{Linker, RowRuns};
+use super::band::{Band, Runs, blocks};
+use super::link::{Linker, Scratch, WordRuns};
 use crate::{Control, Result};
 
 /// The final label for each provisional one, from 1 in order of first appearance, and the last final label.
-pub fn final_labels(runs: &Runs, linker: &mut Linker, control: &Control) -> Result<(Buffer<u32>, u32)> {
+pub fn final_labels(runs: &Runs, linker: &Linker, control: &Control) -> Result<(Buffer<u32>, u32)> {
     let provisional_count = runs.bands.last().map_or(0, |band| band.labels_before + band.labels);
     let mut sets = SparseForest { parents: Buffer::zeroed(provisional_count as usize + 1)?, joined: Vec::new() };
-    let runs_of = |band: &Band, row| RowRuns { starts: runs.starts.row(row), base: band.base(row) as u32 };
     for band in runs.bands.iter().skip(1) {
-        for row in band.rows.clone().take(linker.reach()) {
-            for earlier in linker.earlier_rows(row).filter(|earlier| earlier.row < band.rows.start) {
-                let earlier_band = runs.band_of(earlier.row);
-                let mut join = |run: u32, earlier_run: u32| {
-                    sets.union(band.label_in_grid(run as usize), earlier_band.label_in_grid(earlier_run as usize));
-                };
-                dispatch!(control.level(), _simd => {
-                    linker.link(row, earlier, runs_of(band, row), runs_of(earlier_band, earlier.row), false, &mut join);
-                });
-            }
-        }
+        join_to_earlier_bands(band, runs, linker, control, &mut sets);
     }
     for [one, other] in linker.wrapped_pairs() {
         sets.union(runs.label_at(one), runs.label_at(other));
     }
     let count = provisional_count - sets.joined.len() as u32;
     Ok((sets.into_final_labels(control), count))
+}
+
+fn join_to_earlier_bands(band: &Band, runs: &Runs, linker: &Linker, control: &Control, sets: &mut SparseForest) {
+    let stride = linker.stride();
+    let mut scratch = Scratch::new();
+    for row in band.rows.clone().take(linker.reach()) {
+        for earlier in linker.earlier_rows(row).filter(|earlier| row - earlier.back < band.rows.start) {
+            let earlier_row = row - earlier.back;
+            let earlier_band = runs.band_of(earlier_row);
+            let mut join = |run: u32, earlier_run: u32| {
+                sets.union(band.label_in_grid(run as usize), earlier_band.label_in_grid(earlier_run as usize));
+            };
+            for words in blocks(row * stride..(row + 1) * stride) {
+                let skipped = words.start - row * stride;
+                let both_runs = [(band, row), (earlier_band, earlier_row)].map(|(band, row)| WordRuns {
+                    starts: &runs.starts.row(row)[skipped..],
+                    bases: &band.bases_from(row)[skipped..],
+                });
+                dispatch!(control.level(), _simd => linker.link(words, earlier, both_runs, false, &mut scratch, &mut join));
+            }
+        }
+    }
 }
 
 /// The parent of a root. It is 0, so that fresh memory needs no setting up.

@@ -75,9 +75,16 @@ impl Components {
         merge: impl Fn(&mut S, &S),
     ) -> Result<Buffer<S>> {
         let height = self.topology.layout.sides[1];
-        // With keys, a neighbour can be of another component, so it rules nothing out.
-        let joins_lines = !self.is_keyed;
-        let joins_slices = !self.is_keyed && self.topology.axes[0] != Axis::Cut;
+        let joins_slices = self.topology.axes[0] != Axis::Cut;
+        // The cells that are joined to the one above, and to the one behind. Some may be missing.
+        let joined = |row: usize, line: usize| match &self.likeness {
+            Some(likeness) => [Some(likeness.above.row(row)), joins_slices.then(|| likeness.behind.row(row))],
+            None if self.is_keyed => [None; 2],
+            None => [
+                (line > 0).then(|| self.cells.row(row - 1)),
+                (joins_slices && row >= height).then(|| self.cells.row(row - height)),
+            ],
+        };
         self.merge_bands(merge, |band, summaries| {
             let provisional = &band.provisional[..];
             let no_cells = vec![0; self.cells.stride];
@@ -85,8 +92,7 @@ impl Components {
                 for row in band.rows.clone() {
                     let slice = row / height;
                     let line = row % height;
-                    let above = if joins_lines && line > 0 { self.cells.row(row - 1) } else { &no_cells };
-                    let behind = if joins_slices && slice > 0 { self.cells.row(row - height) } else { &no_cells };
+                    let [above, behind] = joined(row, line).map(|cells| cells.unwrap_or(&no_cells));
                     let words = self.runs.starts.row(row).iter().zip(above).zip(behind);
                     let mut base = band.base(row);
                     for (word, ((&starts, above), behind)) in words.enumerate() {

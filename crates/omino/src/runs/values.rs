@@ -9,6 +9,7 @@ use super::band::{Band, Room, Runs};
 use super::components::Components;
 use super::forest::Forest;
 use super::keys::Keys;
+use super::starts;
 use crate::bits::Bits;
 use crate::cell::Numbers;
 use crate::topology::Topology;
@@ -34,10 +35,14 @@ impl Components {
         control: &Control,
     ) -> Result<(Self, Vec<u32>)> {
         let keys = Keys { cells: values, level: control.level() };
-        let (runs, by_band) = Runs::new(&cells, Some(keys), topology, control, |linker, rows, starts, room| {
+        let starts = Runs::room_for_starts(&cells, control)?;
+        let (runs, by_band) = Runs::new(starts, 0, control, |rows, starts, room| {
             let mut labeller = Labeller::new(keys, topology);
-            let mut band =
-                Band::new(linker, rows, starts, control.level(), |row, starts| labeller.add_row(row, starts, room))?;
+            for (row, starts) in rows.clone().zip(starts.chunks_exact_mut(cells.stride)) {
+                starts::of_equal_cells(keys, row..row + 1, cells.width, cells.row(row), starts);
+                labeller.add_row(row, starts, room)?;
+            }
+            let mut band = Band::new(rows, starts, control.level())?;
             band.labels = labeller.found.len() as u32;
             band.provisional = labeller.provisional.into();
             Ok((band, labeller.found))
@@ -64,7 +69,8 @@ impl Components {
             *first = final_labels[*first as usize];
         }
         let topology = topology.clone();
-        Ok((Self { topology, control: control.clone(), cells, is_keyed: true, runs, final_labels, count }, order))
+        let control = control.clone();
+        Ok((Self { topology, control, cells, is_keyed: true, likeness: None, runs, final_labels, count }, order))
     }
 }
 

@@ -62,27 +62,13 @@ pub fn without_first_one(word: u64) -> u64 {
     word & word.wrapping_sub(1)
 }
 
-/// The runs of a word that hold a seed. A carry fills each to the right of its seed, and doubling steps to the left.
-#[inline(always)]
-pub fn runs_holding(seeds: u64, runs: u64) -> u64 {
-    let carried = runs.wrapping_add(seeds) ^ runs;
-    let mut held = carried & runs | seeds;
-    let mut unbroken = runs;
-    for step in [1, 2, 4, 8, 16, 32] {
-        held |= unbroken & held >> step;
-        unbroken &= unbroken >> step;
-    }
-    held
-}
-
-/// The first mark of each segment, and whether the last segment has none yet. A segment lasts until the next start.
+/// The first mark of each segment. A segment lasts until the next start.
 ///
 /// A one added at a segment's start carries through unmarked bits, and stops at a mark or at the segment's last bit.
 #[inline(always)]
-pub fn first_of_each_segment(marks: u64, starts: u64) -> (u64, bool) {
+pub fn first_of_each_segment(marks: u64, starts: u64) -> u64 {
     let segment_ends = starts >> 1;
-    let (sum, is_unmarked) = (!marks & !segment_ends).overflowing_add(starts);
-    (sum & marks, is_unmarked)
+    (!marks & !segment_ends).wrapping_add(starts) & marks
 }
 
 /// All bits of the segments whose start is `chosen`. `continued` is 1 to choose the bits before the first start, or 0.
@@ -116,18 +102,17 @@ mod tests {
     use super::*;
 
     #[test]
-    fn runs_are_found_by_their_ends_and_seeds() {
+    fn runs_are_found_by_their_ends() {
         let runs = 0b0111_0110_0011 | 0b11 << 62;
         assert_eq!(run_starts(runs), 0b0001_0010_0001 | 1 << 62);
         assert_eq!(first_run(runs), 0b11);
         assert_eq!(last_run(runs), 0b11 << 62);
-        assert_eq!(runs_holding(0b0010_0000_0010, runs), 0b0111_0000_0011);
     }
 
     #[test]
     fn segments_last_until_the_next_start() {
         let starts = 0b1_0001_0010;
-        assert_eq!(first_of_each_segment(0b0110_1100, starts), (0b0010_0100, true));
+        assert_eq!(first_of_each_segment(0b0110_1100, starts), 0b0010_0100);
         assert_eq!(deposit(0b010, starts), 0b1_0000);
         assert_eq!(whole_segments(starts, 0b1_0000, 1), 0b1111_0001);
     }

@@ -83,6 +83,13 @@ impl Blocks<'_> {
 
     /// The number of blocks that hold a single value, for each such value in ascending order. `None` is nodata.
     pub fn counts(&self) -> Vec<(Option<Value>, u64)> {
+        let unlimited = self.control.clone().memory_limit(u64::MAX);
+        with_numbers!(&self.grid.cells, cells => tally::counts(&self.pyramid, cells, &unlimited))
+            .expect("only the limit can refuse")
+    }
+
+    /// As [`counts`](Self::counts), but it fails if there are too many values for the memory limit.
+    pub fn try_counts(&self) -> Result<Vec<(Option<Value>, u64)>> {
         with_numbers!(&self.grid.cells, cells => tally::counts(&self.pyramid, cells, &self.control))
     }
 

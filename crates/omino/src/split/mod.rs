@@ -5,6 +5,7 @@
 //! each only on request.
 
 mod blocks;
+mod frequencies;
 mod options;
 mod plan;
 mod pyramid;

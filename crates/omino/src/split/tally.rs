@@ -1,73 +1,95 @@
 //! Counts the single-valued blocks of each value without listing them.
 //!
 //! Row by row, a bit mask marks the squares that are blocks: single-valued, under a parent that is cut. A handful of
-//! values are counted 64 cells at a time, a modest range in a histogram, and anything else by sorting.
+//! values are counted 64 cells at a time, a modest range in a histogram, and anything else by `frequencies`.
 
-use std::cmp::Ordering;
 use std::ops::Range;
 
 use omino_machine::{Level, bands, dispatch, parallel};
 
+use super::frequencies::Frequencies;
 use super::pyramid::Pyramid;
 use super::state::{MIXED, NODATA, SINGLE};
-use crate::bits::{pack_row, row_ones};
+use crate::bits::{ones, pack_row};
 use crate::cell::Number;
 use crate::runs::words::WORD;
-use crate::{Control, Value};
+use crate::{Control, Result, Value};
 
 /// Up to this many values, a vector pass for each beats looking at the cells one by one.
 const FEW_VALUES: usize = 8;
 /// Enough for any 16-bit grid.
-const WIDEST_HISTOGRAM: i128 = 1 << 17;
+const WIDEST_HISTOGRAM: usize = 1 << 16;
+/// Neighbours are often equal, so they add to different copies of a count, and need not wait for each other.
+const COPIES: usize = 4;
+/// From this many blocks in a word, it is quicker to count all its cells and take the others off again.
+const MOST_OF_A_WORD: u32 = 44;
 
-pub fn counts<T: Number>(pyramid: &Pyramid, cells: &[T], control: &Control) -> Vec<(Option<Value>, u64)> {
+/// A value, or `None` for nodata, and its number of blocks.
+pub type Count = (Option<Value>, u64);
+
+pub fn counts<T: Number>(pyramid: &Pyramid, cells: &[T], control: &Control) -> Result<Vec<Count>> {
     let threads = control.threads_for(size_of_val(cells));
-    let tallies = parallel(threads, 0..threads, |part| {
-        let mut tally = Tally::new(pyramid.range);
+    // Each thread supposes that the others need as much as it does.
+    let room = |bytes: usize| control.require_memory(bytes * threads, "counting the blocks of each value");
+    let tallies = parallel(threads, 0..threads, |part| -> Result<_> {
+        let mut tally = Tally::new(pyramid.range, cells.len());
         for level in pyramid.plan.finest..=pyramid.plan.coarsest {
             if let Some(rows) = bands(pyramid.layers[level].rows, threads).get(part) {
-                tally.add_rows(pyramid, level, rows.clone(), cells, control.level());
+                tally.add_rows(pyramid, level, rows.clone(), cells, control.level(), &room)?;
             }
         }
-        tally
+        Ok((tally.nodata, tally.into_frequencies().into_sorted()))
     });
-    let nodata: u64 = tallies.iter().map(|tally| tally.nodata).sum();
-    let mut pairs: Vec<_> = tallies.into_iter().flat_map(Tally::into_pairs).collect();
-    pairs.sort_unstable_by(|a, b| a.0.partial_cmp(&b.0).unwrap_or(Ordering::Equal));
-    let mut counts = Vec::new();
-    for group in pairs.chunk_by(|a, b| a.0 == b.0) {
-        let (value, _) = group[0];
-        counts.push((Some(value.into()), group.iter().map(|&(_, count)| count).sum()));
-    }
-    if nodata > 0 {
-        counts.push((None, nodata));
-    }
-    counts
+    let (nodata, parts): (Vec<u64>, Vec<_>) = tallies.into_iter().collect::<Result<_>>()?;
+    let pairs = Frequencies::merge(parts);
+    let bytes = pairs.len() * (size_of::<Count>() + size_of::<(T, u64)>());
+    control.require_memory(bytes, "counting the blocks of each value")?;
+    let nodata = nodata.into_iter().sum();
+    let of_values = pairs.into_iter().map(|(value, blocks)| (Some(value.into()), blocks));
+    Ok(of_values.chain((nodata > 0).then_some((None, nodata))).collect())
 }
 
 struct Tally<T> {
-    /// Every value that can occur, in order, if they are integers in a modest range; else the values met so far.
-    pairs: Vec<(T, u64)>,
-    is_histogram: bool,
+    /// A count for each value from `low` on, if they are integers in a modest range.
+    histogram: Vec<[u64; COPIES]>,
+    low: i128,
+    /// Of any other values.
+    frequencies: Frequencies<T>,
     nodata: u64,
 }
 
 impl<T: Number> Tally<T> {
-    fn new(range: Option<(Value, Value)>) -> Self {
-        let pairs: Vec<_> = match range {
-            Some((Value::Int(low), Value::Int(high))) if high - low < WIDEST_HISTOGRAM => {
-                (low..=high).filter_map(|value| Some((T::from_value(value.into())?, 0))).collect()
+    fn new(range: Option<(Value, Value)>, cells: usize) -> Self {
+        let (low, bins) = match range {
+            Some((Value::Int(low), Value::Int(high))) if high - low < WIDEST_HISTOGRAM.min(cells) as i128 => {
+                (low, (high - low + 1) as usize)
             }
-            _ => Vec::new(),
+            _ => (0, 0),
         };
-        Self { is_histogram: !pairs.is_empty(), pairs, nodata: 0 }
+        let frequencies = Frequencies::new(if bins == 0 { cells } else { 0 });
+        Self { histogram: vec![[0; COPIES]; bins], low, frequencies, nodata: 0 }
     }
 
-    fn into_pairs(self) -> impl Iterator<Item = (T, u64)> {
-        self.pairs.into_iter().filter(|&(_, count)| count > 0)
+    fn value_of(low: i128, bin: usize) -> T {
+        T::from_value((low + bin as i128).into()).expect("the range is that of some cells")
     }
 
-    fn add_rows(&mut self, pyramid: &Pyramid, level: usize, rows: Range<usize>, cells: &[T], simd_level: Level) {
+    fn into_frequencies(mut self) -> Frequencies<T> {
+        for (bin, copies) in self.histogram.iter().enumerate() {
+            self.frequencies.append(Self::value_of(self.low, bin), copies.iter().sum());
+        }
+        self.frequencies
+    }
+
+    fn add_rows(
+        &mut self,
+        pyramid: &Pyramid,
+        level: usize,
+        rows: Range<usize>,
+        cells: &[T],
+        simd_level: Level,
+        room: &dyn Fn(usize) -> Result<()>,
+    ) -> Result<()> {
         let layer = &pyramid.layers[level];
         let base = pyramid.plan.base;
         let side = pyramid.plan.side(level) as usize;
@@ -88,30 +110,43 @@ impl<T: Number> Tally<T> {
                 keep_equal(states, SINGLE, &exposed, &mut blocks, simd_level);
             }
             self.add(&cells[row * side * width..][..width], side, &blocks, &mut scratch, simd_level);
+            self.frequencies.tidy(room)?;
         }
+        Ok(())
     }
 
     /// A block's value is that of its first cell, which is among `cells`.
     fn add(&mut self, cells: &[T], side: usize, blocks: &[u64], scratch: &mut [u64], level: Level) {
-        let values = row_ones(blocks).map(|col| cells[col * side]);
-        if !self.is_histogram {
-            for value in values {
-                match self.pairs.last_mut() {
-                    Some((last, count)) if *last == value => *count += 1,
-                    _ => self.pairs.push((value, 1)),
+        if self.histogram.is_empty() {
+            self.frequencies.add_marked(cells, side, blocks);
+        } else if self.histogram.len() > FEW_VALUES || side > 1 {
+            self.add_to_histogram(cells, side, blocks);
+        } else if blocks.iter().any(|&word| word != 0) {
+            for (bin, copies) in self.histogram.iter_mut().enumerate() {
+                let value = bytemuck::cast(Self::value_of(self.low, bin));
+                copies[0] += keep_equal::<T::Bits>(bytemuck::cast_slice(cells), value, blocks, scratch, level);
+            }
+        }
+    }
+
+    fn add_to_histogram(&mut self, cells: &[T], side: usize, blocks: &[u64]) {
+        let low = self.low as i64;
+        let bin_of = |cell: T| cell.wrapping_i64().wrapping_sub(low) as usize;
+        let histogram = &mut self.histogram[..];
+        for (cells, &blocks) in cells.chunks(WORD * side).zip(blocks) {
+            if side > 1 || blocks.count_ones() < MOST_OF_A_WORD || cells.len() < WORD {
+                for bit in ones(blocks) {
+                    histogram[bin_of(cells[bit * side])][bit % COPIES] += 1;
+                }
+                continue;
+            }
+            for group in cells.as_chunks::<COPIES>().0 {
+                for (copy, &cell) in group.iter().enumerate() {
+                    histogram[bin_of(cell)][copy] += 1;
                 }
             }
-        } else if self.pairs.len() > FEW_VALUES || side > 1 {
-            let low = self.pairs[0].0.wrapping_i64();
-            // `for_each` makes nested loops of the words and their bits, which `for` does not.
-            values.for_each(|value| {
-                let (_, count) = &mut self.pairs[value.wrapping_i64().wrapping_sub(low) as usize];
-                *count += 1;
-            });
-        } else if blocks.iter().any(|&word| word != 0) {
-            for (value, count) in &mut self.pairs {
-                *count +=
-                    keep_equal::<T::Bits>(bytemuck::cast_slice(cells), bytemuck::cast(*value), blocks, scratch, level);
+            for bit in ones(!blocks) {
+                histogram[bin_of(cells[bit])][bit % COPIES] -= 1;
             }
         }
     }
