@@ -73,7 +73,8 @@ impl Mosaic {
         self.sort_by_label(&mut order, &regions);
         let rows = Rows::new(&order, regions.len(), &region_of_part);
 
-        let mut measures = Measures::new(order.iter().map(|&region| &regions[region].extent), &self.topology)?;
+        let mut measures =
+            Measures::new(order.iter().map(|&region| &regions[region].extent), &self.topology, &self.objects.control)?;
         for (place, axis) in self.topology.wrapped_axes().enumerate() {
             measures.wrap(axis, rows.sums(&all.directions, place, circular::add).into_iter());
         }

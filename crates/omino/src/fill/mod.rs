@@ -10,7 +10,7 @@ mod flood;
 mod holes;
 mod options;
 mod passable;
-mod sweep;
+mod spread;
 #[cfg(test)]
 mod tests;
 mod why;

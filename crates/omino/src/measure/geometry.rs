@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use bytemuck::Zeroable;
 use ndarray::{Array1, Array2, Axis};
-use omino_machine::zeroed_array;
+use omino_machine::{parallel, zeroed_array};
 
 use super::circular::{self, Direction};
 use super::objects::Objects;
@@ -13,7 +13,10 @@ use crate::label::Labels;
 use crate::layout::Layout;
 use crate::runs::{Extent, extents, require_sums_fit};
 use crate::topology::Topology;
-use crate::{Result, Spacing};
+use crate::{Control, Result, Spacing};
+
+/// For sizing threads, writing a row takes as long as reading so many bytes.
+const BYTES_PER_ROW_OF_WORK: usize = 256;
 
 /// A table with a row for each region: row `i` is label `i + 1`.
 #[derive(Clone, Debug, PartialEq)]
@@ -73,7 +76,7 @@ impl Labels {
         components
             .control
             .require_memory(components.count as usize * size_of::<Extent>() + table_bytes, "the table")?;
-        let mut measures = Measures::new(extents, &components.topology)?;
+        let mut measures = Measures::new(extents, &components.topology, &components.control)?;
         for axis in components.topology.wrapped_axes() {
             let directions = circular::directions(components, layout.memory_axis(axis), 0, layout.shape()[axis])?;
             measures.wrap(axis, order.iter().map(|&component| directions[component as usize]));
@@ -94,7 +97,11 @@ impl Measures {
     }
 
     /// Centroids are plain means until [`wrap`](Self::wrap) is called.
-    pub(crate) fn new<'a>(extents: impl ExactSizeIterator<Item = &'a Extent>, topology: &Topology) -> Result<Self> {
+    pub(crate) fn new<'a>(
+        extents: impl ExactSizeIterator<Item = &'a Extent>,
+        topology: &Topology,
+        control: &Control,
+    ) -> Result<Self> {
         let layout = topology.layout;
         let ndim = layout.ndim();
         let rows = extents.len();
@@ -106,18 +113,29 @@ impl Measures {
             first_cell: zeroed_column(rows)?,
             layout: Layout::new(layout.shape(), false)?,
         };
-        for (row, extent) in extents.enumerate() {
-            table.size[row] = extent.size;
-            table.first_cell[row] = extent.first_cell();
-            table.touches_border[row] = extent.touches_border(topology);
-            for axis in 0..ndim {
-                let memory_axis = layout.memory_axis(axis);
-                let [start, end] = extent.span(memory_axis);
-                table.bbox[[row, axis]] = start.into();
-                table.bbox[[row, ndim + axis]] = end.into();
-                table.centroid[[row, axis]] = extent.mean(memory_axis);
+        let extents: Vec<&Extent> = extents.collect();
+        let threads = control.threads_for(rows * BYTES_PER_ROW_OF_WORK);
+        let part = rows.div_ceil(threads).max(1);
+        let sizes = table.size.axis_chunks_iter_mut(Axis(0), part);
+        let first_cells = table.first_cell.axis_chunks_iter_mut(Axis(0), part);
+        let touches = table.touches_border.axis_chunks_iter_mut(Axis(0), part);
+        let boxes = table.bbox.axis_chunks_iter_mut(Axis(0), part);
+        let centroids = table.centroid.axis_chunks_iter_mut(Axis(0), part);
+        let parts = extents.chunks(part).zip(sizes.zip(first_cells).zip(touches)).zip(boxes.zip(centroids));
+        parallel(threads, parts, |((extents, ((mut size, mut first_cell), mut touches)), (mut bbox, mut centroid))| {
+            for (row, extent) in extents.iter().enumerate() {
+                size[row] = extent.size;
+                first_cell[row] = extent.first_cell();
+                touches[row] = extent.touches_border(topology);
+                for axis in 0..ndim {
+                    let memory_axis = layout.memory_axis(axis);
+                    let [start, end] = extent.span(memory_axis);
+                    bbox[[row, axis]] = start.into();
+                    bbox[[row, ndim + axis]] = end.into();
+                    centroid[[row, axis]] = extent.mean(memory_axis);
+                }
             }
-        }
+        });
         Ok(table)
     }
 

@@ -5,8 +5,8 @@ use std::ops::Range;
 use omino_machine::{Buffer, Level, bands, dispatch, parallel, split_by};
 
 use super::forest::Forest;
-use super::link::{BLOCK, Linker, Scratch, WordRuns};
-use super::words::{WORD, ones_through};
+use super::link::{Linker, Scratch, WordRuns};
+use super::words::{BLOCK, WORD, ones_through};
 use crate::bits::Bits;
 use crate::{Control, Error, Result};
 

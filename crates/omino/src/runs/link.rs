@@ -13,13 +13,10 @@ use std::ops::Range;
 use super::forest::Forest;
 use super::keys::Keys;
 use super::likeness::Likeness;
-use super::words::{WORD, any_set, first_of_each_segment, left_neighbours};
+use super::words::{BLOCK, WORD, any_set, first_of_each_segment, left_neighbours, nonzero_words};
 use crate::Connectivity;
 use crate::bits::{Bits, prefixes, shift_right};
 use crate::topology::Topology;
-
-/// The words that are linked at a time. Their indices fit in a byte.
-pub const BLOCK: usize = 256;
 
 /// If a word has this many runs and each starts just below another, as in stripes, they are joined in one step.
 const LEAST_RUNS_IN_STEP: u32 = 8;
@@ -359,17 +356,6 @@ fn remove(words: &mut [u64], others: &[u64]) {
     for (word, other) in words.iter_mut().zip(others) {
         *word &= !other;
     }
-}
-
-/// Lists the words that are not zero, with no branch to mispredict.
-#[inline(always)]
-pub fn nonzero_words<'a>(words: &[u64], indices: &'a mut [u8; BLOCK]) -> &'a [u8] {
-    let mut count = 0;
-    for (index, &word) in words.iter().enumerate() {
-        indices[count % BLOCK] = index as u8;
-        count += usize::from(word != 0);
-    }
-    &indices[..count]
 }
 
 /// Joins the runs of the two rows at each mark.

@@ -26,6 +26,7 @@ mod paint;
 mod seams;
 mod select;
 mod starts;
+mod stretches;
 mod summary;
 mod values;
 pub mod words;

@@ -3,9 +3,10 @@
 use bytemuck::Pod;
 use omino_machine::{Buffer, dispatch, parallel, split_by};
 
-use super::band::Band;
+use super::band::{Band, blocks};
 use super::components::Components;
-use super::words::{WORD, bit_at, left_neighbours, ones_through, right_neighbours, run_starts, without_first_one};
+use super::stretches::Stretches;
+use super::words::{WORD, bit_at, ones_through, run_starts};
 use crate::Result;
 use crate::bits::ones;
 use crate::topology::Axis;
@@ -29,14 +30,14 @@ impl Components {
     /// A summary for each label, from 0. Each starts as zeros, and takes runs by `add` and summaries by `merge`.
     pub fn summarise<S: Pod + Send>(
         &self,
-        add: impl Fn(&mut S, Run) + Sync,
+        add: impl Fn(&mut S, Run) + Copy + Sync,
         merge: impl Fn(&mut S, &S),
     ) -> Result<Buffer<S>> {
         self.merge_bands(merge, |band, summaries| {
             self.visit_band(
                 band,
                 #[inline(always)]
-                |provisional, run| add(&mut summaries[provisional as usize - 1], run),
+                move |provisional, run| add(&mut summaries[provisional as usize - 1], run),
             );
         })
     }
@@ -143,65 +144,27 @@ impl Components {
     }
 
     /// Gives `visit` every run of a band with its provisional label.
-    pub(super) fn visit_band(&self, band: &Band, mut visit: impl FnMut(u32, Run)) {
+    pub(super) fn visit_band(&self, band: &Band, visit: impl FnMut(u32, Run)) {
         let height = self.topology.layout.sides[1];
-        let provisional = &band.provisional[..];
-        let mut firsts = Vec::new();
-        let mut lasts = Vec::new();
+        let mut stretches = Stretches::new();
         dispatch!(self.control.level(), _simd => {
+            // As a local, what it has captured stays in registers.
+            let mut visit = visit;
+            let provisional = &band.provisional[..];
             for row in band.rows.clone().filter(|&row| band.base(row) < band.base(row + 1)) {
                 let starts = self.runs.starts.row(row);
                 let mut run = band.base(row);
                 let slice = (row / height) as u32;
                 let line = (row % height) as u32;
-                let count = self.find_ends(row, &mut firsts, &mut lasts);
-                for (&first, &last) in firsts[..count].iter().zip(&lasts[..count]) {
-                    // A run that bridges gaps has one start for several stretches.
-                    run += bit_at(starts, first as usize) as usize;
-                    visit(provisional[run], Run { row, place: [slice, line, first], len: last - first + 1 });
+                for words in blocks(0..starts.len()) {
+                    let (firsts, lasts) = stretches.find(self.cells.row(row), starts, words);
+                    for (&first, &last) in firsts.iter().zip(lasts) {
+                        // A run that bridges gaps has one start for several stretches.
+                        run += bit_at(starts, first as usize) as usize;
+                        visit(provisional[run], Run { row, place: [slice, line, first], len: last - first + 1 });
+                    }
                 }
             }
         });
-    }
-
-    /// Lists the first and last columns of a row's unbroken stretches, and counts them.
-    #[inline(always)]
-    fn find_ends(&self, row: usize, firsts: &mut Vec<u32>, lasts: &mut Vec<u32>) -> usize {
-        let cells = self.cells.row(row);
-        let starts = self.runs.starts.row(row);
-        // The cells of a word that are in one stretch with their left neighbours.
-        let continuing =
-            |word: usize, previous: u64| cells[word] & left_neighbours(cells[word], previous) & !starts[word];
-        let mut first_count = 0;
-        let mut last_count = 0;
-        let mut here = continuing(0, 0);
-        for word in 0..cells.len() {
-            let next = if word + 1 < cells.len() { continuing(word + 1, cells[word]) } else { 0 };
-            append_ones(cells[word] & !here, word, firsts, &mut first_count);
-            append_ones(cells[word] & !right_neighbours(here, next), word, lasts, &mut last_count);
-            here = next;
-        }
-        first_count
-    }
-}
-
-/// Writes the columns of a word's set bits after the first `count` of `columns`.
-#[inline(always)]
-fn append_ones(mut bits: u64, word: usize, columns: &mut Vec<u32>, count: &mut usize) {
-    /// This many are written at a time, needed or not, so that the loop is predictable.
-    const BATCH: usize = 4;
-    if columns.len() < *count + WORD {
-        columns.resize(2 * (*count + WORD), 0);
-    }
-    let (batches, _) = columns[*count..][..WORD].as_chunks_mut::<BATCH>();
-    *count += bits.count_ones() as usize;
-    for batch in batches {
-        for column in batch {
-            *column = (WORD * word) as u32 + bits.trailing_zeros();
-            bits = without_first_one(bits);
-        }
-        if bits == 0 {
-            break;
-        }
     }
 }

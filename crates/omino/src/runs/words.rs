@@ -2,6 +2,19 @@
 
 /// The cells in a word.
 pub const WORD: usize = u64::BITS as usize;
+/// The words that are worked on at a time. Their indices fit in a byte.
+pub const BLOCK: usize = 256;
+
+/// Lists those of a block of words that are not zero, with no branch to mispredict.
+#[inline(always)]
+pub fn nonzero_words<'a>(words: &[u64], indices: &'a mut [u8; BLOCK]) -> &'a [u8] {
+    let mut count = 0;
+    for (index, &word) in words.iter().enumerate() {
+        indices[count % BLOCK] = index as u8;
+        count += usize::from(word != 0);
+    }
+    &indices[..count]
+}
 
 /// Whether any bit is set. It has no branch, so it vectorises.
 #[inline(always)]
@@ -39,18 +52,6 @@ pub fn run_starts(word: u64) -> u64 {
     word & !(word << 1)
 }
 
-/// The run of ones that begins at the leftmost cell, if there is one.
-#[inline(always)]
-pub fn first_run(word: u64) -> u64 {
-    word & !word.wrapping_add(1)
-}
-
-/// The run of ones that ends at the rightmost cell, if there is one.
-#[inline(always)]
-pub fn last_run(word: u64) -> u64 {
-    !u64::MAX.unbounded_shr(word.leading_ones())
-}
-
 /// The number of ones up to and including a bit.
 #[inline(always)]
 pub const fn ones_through(word: u64, bit: usize) -> usize {
@@ -60,6 +61,19 @@ pub const fn ones_through(word: u64, bit: usize) -> usize {
 #[inline(always)]
 pub fn without_first_one(word: u64) -> u64 {
     word & word.wrapping_sub(1)
+}
+
+/// The runs of a word that hold a seed. A carry fills each to the right of its seed, and doubling steps to the left.
+#[inline(always)]
+pub fn runs_holding(seeds: u64, runs: u64) -> u64 {
+    let carried = runs.wrapping_add(seeds) ^ runs;
+    let mut held = carried & runs | seeds;
+    let mut unbroken = runs;
+    for step in [1, 2, 4, 8, 16, 32] {
+        held |= unbroken & held >> step;
+        unbroken &= unbroken >> step;
+    }
+    held
 }
 
 /// The first mark of each segment. A segment lasts until the next start.
@@ -102,11 +116,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn runs_are_found_by_their_ends() {
+    fn runs_are_found_by_their_starts_and_seeds() {
         let runs = 0b0111_0110_0011 | 0b11 << 62;
         assert_eq!(run_starts(runs), 0b0001_0010_0001 | 1 << 62);
-        assert_eq!(first_run(runs), 0b11);
-        assert_eq!(last_run(runs), 0b11 << 62);
+        assert_eq!(runs_holding(0b0010_0000_0010, runs), 0b0111_0000_0011);
     }
 
     #[test]

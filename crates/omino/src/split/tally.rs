@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use fearless_simd::{prelude::*, u8x32};
 use omino_machine::{Level, bands, dispatch, parallel};
 
 use super::frequencies::Frequencies;
@@ -154,6 +155,17 @@ impl<T: Number> Tally<T> {
 
 /// Marks the squares whose parent is cut. Without a layer above, that is all of them.
 fn mark_exposed(above: Option<&[u8]>, base: usize, parents: &mut [u8], exposed: &mut [u64], level: Level) {
+    /// A vector of states fills two of children.
+    #[inline(always)]
+    fn repeat_twice<S: Simd>(simd: S, above: &[u8], parents: &mut [u8]) -> usize {
+        const LANES: usize = 32;
+        let (groups, _) = parents.as_chunks_mut::<{ 2 * LANES }>();
+        for (group, states) in groups.iter_mut().zip(above.as_chunks::<LANES>().0) {
+            let states = u8x32::from_slice(simd, states);
+            *group = *states.zip_low(states).combine(states.zip_high(states));
+        }
+        groups.len() * LANES
+    }
     #[inline(always)]
     fn repeat_each<const BASE: usize>(above: &[u8], parents: &mut [u8]) -> usize {
         let (groups, _) = parents.as_chunks_mut::<BASE>();
@@ -165,7 +177,7 @@ fn mark_exposed(above: Option<&[u8]>, base: usize, parents: &mut [u8], exposed: 
     dispatch!(level, simd => {
         if let Some(above) = above {
             let done = match base {
-                2 => repeat_each::<2>(above, parents),
+                2 => repeat_twice(simd, above, parents),
                 3 => repeat_each::<3>(above, parents),
                 _ => 0,
             };
