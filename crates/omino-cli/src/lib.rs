@@ -19,7 +19,7 @@ mod writing;
 
 use std::ffi::OsString;
 
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::commands::{Command, FoundFault};
 use crate::format::escaped;
@@ -56,8 +56,8 @@ struct Cli {
 /// The program should use [`Allocator`].
 pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
     let args: Vec<OsString> = args.into_iter().map(Into::into).collect();
-    let cli = match Cli::try_parse_from(&args) {
-        Ok(cli) => cli,
+    let (cli, memory_limit) = match parse(&args) {
+        Ok(parsed) => parsed,
         Err(usage) if usage.use_stderr() => {
             print_usage_error(&usage, &args);
             return FAILED;
@@ -68,7 +68,9 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
         }
     };
     process::prepare();
+    let cap = memory_limit.map(process::cap::hold_to);
     let result = cli.command.run(Cli::command);
+    drop(cap);
     let is_interrupted = ctrl_c::is_pending();
     let Err(error) = result else { return if is_interrupted { INTERRUPTED } else { DONE } };
     if error.is::<FoundFault>() {
@@ -85,6 +87,13 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
         _ if is_interrupted => INTERRUPTED,
         _ => FAILED,
     }
+}
+
+/// The command line, and the `--memory-limit` of whichever command it names.
+fn parse(args: &[OsString]) -> Result<(Cli, Option<u64>), clap::Error> {
+    let matches = Cli::command().try_get_matches_from(args)?;
+    let memory_limit = matches.subcommand().and_then(|(_, flags)| flags.try_get_one("memory_limit").ok()?.copied());
+    Ok((Cli::from_arg_matches(&matches)?, memory_limit))
 }
 
 /// clap quotes arguments as they are, so those with control characters are escaped and parsed again for the message.

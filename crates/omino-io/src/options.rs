@@ -39,27 +39,30 @@ pub struct ReadOptions {
 impl ReadOptions {
     /// Fails if a grid that a file claims to hold is beyond the memory limit.
     pub fn check_size(&self, shape: &[usize], bytes_per_cell: usize) -> Result<(), Error> {
-        /// Asking the system costs more than a claim below this does.
-        const SMALL: usize = 16 << 20;
-        /// The default limit leaves the rest to the operation and to other programs.
-        const TENTHS_OF_AVAILABLE: u64 = 9;
-
         let claim = || format!("the file states {} cells", by(shape));
         let bytes = shape.iter().try_fold(bytes_per_cell, |bytes, &side| bytes.checked_mul(side));
         let Some(bytes) = bytes.filter(|&bytes| isize::try_from(bytes).is_ok()) else {
             return Err(Error::too_large(format!("{}, more than any memory holds", claim())));
         };
-        let limit = match self.memory_limit {
-            Some(limit) => limit,
-            None if bytes <= SMALL => return Ok(()),
-            None => omino_machine::available_memory() / 10 * TENTHS_OF_AVAILABLE,
-        };
-        if bytes as u64 > limit {
-            let cause = format!("{}, which need {bytes} bytes, but the memory limit is {limit} bytes", claim());
-            return Err(Error::too_large(cause).hinted(Hint::MemoryLimit));
+        match self.limit_below(bytes) {
+            Some(limit) => Err(beyond_limit(&format!("{}, which need {bytes} bytes", claim()), limit)),
+            None => Ok(()),
         }
-        Ok(())
     }
+
+    /// The memory limit, if so many bytes are beyond it.
+    pub(crate) fn limit_below(&self, bytes: usize) -> Option<u64> {
+        /// Asking the system costs more than a claim below this does.
+        const SMALL: usize = 16 << 20;
+        /// The default limit leaves the rest to the operation and to other programs.
+        const TENTHS_OF_AVAILABLE: u64 = 9;
+        let by_default = || (bytes > SMALL).then(|| omino_machine::available_memory() / 10 * TENTHS_OF_AVAILABLE);
+        self.memory_limit.or_else(by_default).filter(|&limit| bytes as u64 > limit)
+    }
+}
+
+pub(crate) fn beyond_limit(need: &str, limit: u64) -> Error {
+    Error::too_large(format!("{need}, but the memory limit is {limit} bytes")).hinted(Hint::MemoryLimit)
 }
 
 /// Which value is nodata.

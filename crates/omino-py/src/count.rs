@@ -1,6 +1,6 @@
 //! `count` and its kin. Counts cross as bytes, lowest first, since Python limits the digits that it will parse.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use numpy::ndarray::Array2;
 use numpy::{IntoPyArray, PyArray2};
@@ -8,7 +8,7 @@ use omino::{CountOptions, Grid};
 use pyo3::prelude::*;
 
 use crate::input::{Input, Number};
-use crate::running::{Signals, duration};
+use crate::running::{Signals, duration, next_in_turn};
 
 type Cells<'py> = Bound<'py, PyArray2<isize>>;
 
@@ -82,13 +82,13 @@ pub fn list_regions(py: Python, input: Input, options: Options) -> PyResult<Regi
     let signals = Signals::new(None);
     let options = options.build(&input)?.control(input.control().monitor(signals.clone()));
     let regions = input.with_grid(|grid| signals.detach(py, || omino::list_regions(grid, &options)))?;
-    Ok(Regions { regions, signals })
+    Ok(Regions { regions: Mutex::new(regions), signals })
 }
 
 /// The iterator that `omino.list_regions` returns.
-#[pyclass(module = "omino._native")]
+#[pyclass(frozen, module = "omino._native")]
 pub struct Regions {
-    regions: omino::Regions,
+    regions: Mutex<omino::Regions>,
     signals: Arc<Signals>,
 }
 
@@ -98,10 +98,10 @@ impl Regions {
         this
     }
 
-    fn __next__<'py>(&mut self, py: Python<'py>) -> PyResult<Option<Cells<'py>>> {
+    fn __next__<'py>(&self, py: Python<'py>) -> PyResult<Option<Cells<'py>>> {
         // `list(regions)` runs no bytecode, so nothing else would hear Ctrl-C between regions.
         py.check_signals()?;
-        let cells = self.signals.detach(py, || self.regions.next().transpose())?;
+        let cells = self.signals.detach(py, || next_in_turn(&self.regions).transpose())?;
         Ok(cells.map(|cells| to_array(py, cells)))
     }
 }

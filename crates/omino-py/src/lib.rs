@@ -53,6 +53,12 @@ mod _native {
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
+    /// For the benchmarks, which must see all the memory that a call takes.
+    #[pyfunction]
+    fn release_spare_pages() {
+        omino_machine::release_spare_pages();
+    }
+
     #[pyfunction]
     fn run_command(py: Python, args: Vec<OsString>) -> u8 {
         py.detach(|| omino_cli::run(args))

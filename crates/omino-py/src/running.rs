@@ -27,6 +27,11 @@ pub fn run<R: Send>(
     signals.detach(py, || work(control.monitor(signals.clone())))
 }
 
+/// The next item of an iterator that threads may share. Call it without the GIL, which the lock's holder may need.
+pub fn next_in_turn<I: Iterator>(items: &Mutex<I>) -> Option<I::Item> {
+    items.lock().unwrap_or_else(PoisonError::into_inner).next()
+}
+
 /// Runs Python's signal handlers now and then, and keeps what they raise.
 pub struct Signals {
     caller: Option<ThreadId>,

@@ -1,16 +1,18 @@
 //! `shapes` and `count_shapes`.
 
+use std::sync::Mutex;
+
 use numpy::{IntoPyArray, PyArray2};
 use omino::{Control, Polyominoes};
 use pyo3::prelude::*;
 
 use crate::errors::to_python;
-use crate::running::run;
+use crate::running::{next_in_turn, run};
 
 #[pyfunction]
 pub fn shapes(size: usize, symmetry: &str) -> PyResult<Shapes> {
     let symmetry = symmetry.parse().map_err(to_python)?;
-    omino::shapes(size, symmetry).map(Shapes).map_err(to_python)
+    omino::shapes(size, symmetry).map(|shapes| Shapes(Mutex::new(shapes))).map_err(to_python)
 }
 
 #[pyfunction]
@@ -19,8 +21,8 @@ pub fn count_shapes(py: Python, size: usize, symmetry: &str, threads: usize) -> 
 }
 
 /// The iterator that `omino.shapes` returns.
-#[pyclass(module = "omino._native")]
-pub struct Shapes(Polyominoes);
+#[pyclass(frozen, module = "omino._native")]
+pub struct Shapes(Mutex<Polyominoes>);
 
 #[pymethods]
 impl Shapes {
@@ -28,9 +30,9 @@ impl Shapes {
         this
     }
 
-    fn __next__<'py>(&mut self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyArray2<bool>>>> {
+    fn __next__<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyArray2<bool>>>> {
         // `list(shapes)` runs no bytecode, so nothing else would hear Ctrl-C.
         py.check_signals()?;
-        Ok(py.detach(|| self.0.next()).map(|mask| mask.into_pyarray(py)))
+        Ok(py.detach(|| next_in_turn(&self.0)).map(|mask| mask.into_pyarray(py)))
     }
 }

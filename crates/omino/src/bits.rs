@@ -99,6 +99,12 @@ impl Bits {
         masks(cols).map(|(word, mask)| (self.words[row * self.stride + word] & mask).count_ones()).sum()
     }
 
+    /// The last of some columns in which a row's cell is set.
+    pub fn last_in(&self, row: usize, cols: Range<usize>) -> Option<usize> {
+        let words = self.row(row);
+        masks(cols).rev().find_map(|(word, mask)| Some(word * 64 + (words[word] & mask).checked_ilog2()? as usize))
+    }
+
     pub fn copy(&self) -> Result<Self> {
         let mut copy = Self::for_overwrite(self.rows, self.width)?;
         copy.words.copy_from_slice(&self.words);
@@ -204,7 +210,7 @@ pub fn pack_rows<T: Copy>(level: Level, cells: &[T], width: usize, words: &mut [
 }
 
 /// The words that hold these columns, each with the mask of them.
-fn masks(cols: Range<usize>) -> impl Iterator<Item = (usize, u64)> {
+fn masks(cols: Range<usize>) -> impl DoubleEndedIterator<Item = (usize, u64)> {
     (cols.start / 64..cols.end.div_ceil(64)).map(move |word| {
         let below = |col: usize| !u64::MAX.unbounded_shl(col.saturating_sub(word * 64).min(64) as u32);
         (word, below(cols.end) & !below(cols.start))

@@ -1,8 +1,7 @@
 //! How an operation runs, as opposed to what it computes: threads, memory, progress and cancellation.
 
 use std::fmt;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use omino_machine::Level;
@@ -110,7 +109,7 @@ impl Control {
 
     /// Starts the clock of one call.
     pub(crate) fn start(&self, time_limit: Option<Duration>) -> Context<'_> {
-        Context { control: self, started: Instant::now(), time_limit, cancelled: AtomicBool::new(false) }
+        Context { control: self, started: Instant::now(), time_limit, cancelled_at: OnceLock::new() }
     }
 }
 
@@ -132,15 +131,22 @@ pub(crate) struct Context<'a> {
     pub control: &'a Control,
     started: Instant,
     time_limit: Option<Duration>,
-    cancelled: AtomicBool,
+    cancelled_at: OnceLock<Instant>,
 }
 
 impl Context<'_> {
     pub fn cancelled(&self) -> bool {
         if self.control.monitor.as_ref().is_some_and(|monitor| monitor.cancelled()) {
-            self.cancelled.store(true, Ordering::Relaxed);
+            self.cancelled_at.get_or_init(Instant::now);
         }
-        self.cancelled.load(Ordering::Relaxed)
+        self.cancelled_at.get().is_some()
+    }
+
+    /// For the work without which there is no result at all. No time limit ends that, and cancelling waits a little.
+    pub fn check_patiently(&self) -> Result<()> {
+        const PATIENCE: Duration = Duration::from_millis(500);
+        let has_waited = self.cancelled() && self.cancelled_at.get().is_some_and(|since| since.elapsed() > PATIENCE);
+        if has_waited { Err(Error::Cancelled) } else { Ok(()) }
     }
 
     /// Infinite without a limit.
@@ -152,9 +158,9 @@ impl Context<'_> {
         self.time_limit.is_some_and(|limit| self.started.elapsed().saturating_sub(limit) > grace)
     }
 
-    /// A context with an even share of the time that is left for so many jobs.
-    pub fn share(&self, jobs: usize) -> Context<'_> {
-        self.control.start(Duration::try_from_secs_f64(self.seconds_left() / jobs as f64).ok())
+    /// A context with this fraction of the time that is left.
+    pub fn share(&self, fraction: f64) -> Context<'_> {
+        self.control.start(Duration::try_from_secs_f64(self.seconds_left() * fraction).ok())
     }
 
     pub fn should_stop(&self) -> bool {
@@ -189,6 +195,23 @@ impl Context<'_> {
     ) -> Vec<R> {
         omino_machine::parallel_polling(threads, tasks, work, || _ = self.cancelled())
     }
+}
+
+/// A pass was given up, since the work is to stop.
+pub(crate) struct Halted;
+
+/// A pass over fewer items always finishes, in a few milliseconds.
+const ITEMS_PER_POLL: usize = 1 << 16;
+
+/// To be called with the index of each item of a pass.
+#[inline(always)]
+pub(crate) fn poll(index: usize, should_stop: &dyn Fn() -> bool) -> Result<(), Halted> {
+    if index % ITEMS_PER_POLL == ITEMS_PER_POLL - 1 && should_stop() { Err(Halted) } else { Ok(()) }
+}
+
+/// To be called between passes over so many items.
+pub(crate) fn poll_between(items: usize, should_stop: &dyn Fn() -> bool) -> Result<(), Halted> {
+    if items >= ITEMS_PER_POLL && should_stop() { Err(Halted) } else { Ok(()) }
 }
 
 /// Defines builder methods that each set the field of their name.

@@ -9,6 +9,7 @@ use omino_io::{Cancel, Output};
 use signal_hook::consts::SIGINT;
 use signal_hook::flag::{register, register_conditional_shutdown};
 
+use super::cap;
 use super::status::INTERRUPTED;
 
 static CTRL_C: LazyLock<CtrlC> =
@@ -30,6 +31,10 @@ impl Cancel for CtrlC {
     fn hold(&self) {
         self.deferrals.fetch_add(1, Ordering::SeqCst);
         self.may_exit.store(false, Ordering::SeqCst);
+    }
+
+    fn name_draft(&self, path: Option<&Path>) {
+        cap::set_draft(path);
     }
 
     fn release(&self) {

@@ -4,6 +4,7 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
+use omino_machine::meter;
 use signal_hook::consts::SIGABRT;
 use signal_hook::flag::{register_conditional_default, register_conditional_shutdown};
 
@@ -23,10 +24,10 @@ pub fn fail_plainly() {
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
 }
 
-/// The system's allocator, which also records a refusal.
+/// The system's allocator, which also reports to the meter and records a refusal.
 ///
-/// A program that calls [`run`](crate::run) makes this its `#[global_allocator]`, so that running out of memory is
-/// status 2. Stable Rust has no other way to tell that abort from the rest.
+/// A program that calls [`run`](crate::run) makes this its `#[global_allocator]`, so that `--memory-limit` holds and
+/// running out of memory is status 2. Stable Rust has no other way to tell that abort from the rest.
 pub struct Allocator;
 
 #[inline]
@@ -39,29 +40,35 @@ fn recorded(pointer: *mut u8) -> *mut u8 {
     pointer
 }
 
-// SAFETY: each method hands its arguments to `System` and returns its result. `recorded` neither allocates nor panics.
+// SAFETY: each method hands its arguments to `System` and returns its result. Nothing else here panics, and only
+// the meter allocates, once it has stopped counting.
 #[allow(unsafe_code)]
 unsafe impl GlobalAlloc for Allocator {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        meter::take(layout.size());
         // SAFETY: the caller keeps the same contract.
         recorded(unsafe { System.alloc(layout) })
     }
 
     #[inline]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        meter::take(layout.size());
         // SAFETY: the caller keeps the same contract.
         recorded(unsafe { System.alloc_zeroed(layout) })
     }
 
     #[inline]
     unsafe fn realloc(&self, pointer: *mut u8, layout: Layout, new_size: usize) -> *mut u8 {
+        meter::give_back(layout.size());
+        meter::take(new_size);
         // SAFETY: the caller keeps the same contract, and `pointer` came from `System`.
         recorded(unsafe { System.realloc(pointer, layout, new_size) })
     }
 
     #[inline]
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        meter::give_back(layout.size());
         // SAFETY: the caller keeps the same contract, and `pointer` came from `System`.
         unsafe { System.dealloc(pointer, layout) }
     }

@@ -1,9 +1,11 @@
 //! All that the command sets up for the whole process. The libraries set up nothing.
 //!
+//! - `cap`: `--memory-limit` as a limit on the whole process
 //! - `ctrl_c`: what Ctrl-C does, and when it waits
 //! - `limits`: the system's limits on memory and on the size of a file
 //! - `status`: exit statuses
 
+pub mod cap;
 pub mod ctrl_c;
 mod limits;
 pub mod status;

@@ -21,6 +21,9 @@ pub trait Cancel: Sync {
     /// A temporary file is about to exist. Until [`Self::release`], ending the process would leave it behind.
     fn hold(&self) {}
 
+    /// Gives that file's path once it exists, and `None` before [`Self::release`].
+    fn name_draft(&self, _path: Option<&Path>) {}
+
     /// The temporary file is gone, or has become the output.
     fn release(&self) {}
 }
@@ -129,6 +132,7 @@ fn replace(path: &Path, cancel: &dyn Cancel, content: Content<'_>) -> io::Result
     // Declared before the draft, so that it is released after the draft is gone.
     let _hold = Hold::begin(cancel);
     let (file, draft) = draft_beside(&target)?.into_parts();
+    cancel.name_draft(Some(&draft));
     if let Some(permissions) = permissions {
         file.set_permissions(permissions)?;
     }
@@ -172,6 +176,7 @@ impl<'a> Hold<'a> {
 
 impl Drop for Hold<'_> {
     fn drop(&mut self) {
+        self.0.name_draft(None);
         self.0.release();
     }
 }

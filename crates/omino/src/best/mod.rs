@@ -20,8 +20,8 @@ mod stats;
 #[cfg(test)]
 mod tests;
 
-use model::Request;
 pub use model::{BestOptions, Region, Stopped};
+use model::{Request, ValidCells};
 pub use sites::{Sites, sites};
 use solve::{GRACE, Task};
 pub use stats::{Snapshot, Stats};
@@ -104,7 +104,8 @@ fn in_turn(request: &Request, count: usize, options: &BestOptions, context: &Con
         let known_bound = regions.last().map(|last| last.bound);
         let task = Task { required, sum_limit: request.limit(), edge_cost, known_bound, is_reported: true };
         let solve = |context: &Context| solve::best_region(&cells, options, task, context);
-        let share = context.share(count - regions.len());
+        let last_rank = count.min(regions.len() + room_for(&cells, options));
+        let share = context.share(share_of_time(regions.len() + 1, last_rank));
         let mut found = solve(&share);
         if matches!(found, Err(Error::Limit(_))) && share.should_stop() && !context.should_stop() {
             // Without this region there are no later ones to save time for.
@@ -126,4 +127,22 @@ fn in_turn(request: &Request, count: usize, options: &BestOptions, context: &Con
         }
     }
     Ok(regions)
+}
+
+/// No more regions than this fit among some cells, though it is at least 1.
+fn room_for(cells: &ValidCells, options: &BestOptions) -> usize {
+    let by_size = cells.count() / options.least_size();
+    // Cells in a box whose diagonal is the least distance are too near to be in different regions.
+    let box_side = options.min_distance / std::f64::consts::SQRT_2;
+    let boxes = |len: usize, cell_side: f64| (len as f64 * cell_side / box_side).ceil();
+    let by_distance = boxes(cells.rows, options.cell_sides[0]) * boxes(cells.cols, options.cell_sides[1]);
+    by_size.min(by_distance as usize).max(1)
+}
+
+/// The fraction of the time that is left for the region of a rank, from 1. Time goes as one over the rank, so that a
+/// long list takes little from the regions that matter most.
+fn share_of_time(rank: usize, last_rank: usize) -> f64 {
+    // The logarithm is close to the sum of one over each later rank.
+    let later = ((last_rank as f64 + 0.5) / (rank as f64 + 0.5)).ln();
+    1.0 / (1.0 + rank as f64 * later)
 }

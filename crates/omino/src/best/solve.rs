@@ -5,7 +5,8 @@ use std::time::Duration;
 use ndarray::Array2;
 
 use super::model::{
-    BestOptions, Blocks, Model, Region, Scaling, Solution, Stopped, SumLimit, Units, ValidCells, max_perimeter,
+    BestOptions, Blocks, Model, Region, Scaling, Solution, Stopped, SumLimit, TOLERANCE, Units, ValidCells,
+    max_perimeter,
 };
 use super::stats::{Phase, Recorder};
 use super::{placement, search};
@@ -67,6 +68,7 @@ struct Candidate {
     cells: Vec<[usize; 2]>,
     bound: Value,
     finished: bool,
+    is_exact: bool,
 }
 
 impl Solver<'_> {
@@ -107,6 +109,7 @@ impl Solver<'_> {
         let minimize = self.options.seeks_least();
         let candidates = self.candidates(cells, edge_cost)?;
         let finished = candidates.iter().all(|candidate| candidate.finished);
+        let is_exact = candidates.iter().all(|candidate| candidate.is_exact);
 
         let bounds = candidates.iter().map(|candidate| candidate.bound);
         let bound = bounds.reduce(|best, next| if self.is_better(next, best) { next } else { best });
@@ -115,18 +118,26 @@ impl Solver<'_> {
         let (mut region, bound) = best.zip(bound).ok_or(Error::NoRegion)?;
         region.set_bound(cells, bound, minimize);
 
-        if finished && !region.proven {
-            // The weights were too coarse to tell. Without the cells that are too poor to matter, they are finer.
-            let score = region.score.to_f64();
-            let largest_size = self.options.most_size([cells.rows, cells.cols]);
-            let narrower = cells.without_poor_cells(score, largest_size, minimize, self.context.control)?;
-            return match self.solve(&narrower, edge_cost) {
+        region.proven |= finished && is_exact;
+        if finished && !region.proven { self.refine(cells, region) } else { Ok(region) }
+    }
+
+    /// For a search that has ended, but whose weights were too coarse to tell.
+    fn refine(&self, cells: &ValidCells, mut region: Region) -> Result<Region> {
+        let score = region.score.to_f64();
+        let largest_size = self.options.most_size([cells.rows, cells.cols]);
+        let minimize = self.options.seeks_least();
+        // Without the cells that are too poor to matter, weights are finer.
+        if let Some(narrower) = cells.without_poor_cells(score, largest_size, minimize, self.context.control)? {
+            return match self.solve(&narrower, region.edge_cost) {
                 // Under a cap on the perimeter, a search that is cut short may have no region at all.
                 Err(Error::Limit(_) | Error::Cancelled) if self.context.should_stop() => Ok(region),
                 result => result,
             };
         }
-        Ok(region)
+        // Only rounding is left, which no search can take away where it comes from the size of the values themselves.
+        region.proven = (region.bound.to_f64() - score).abs() <= TOLERANCE * region.magnitude(cells);
+        if region.proven { Ok(region) } else { Err(cells.too_wide()) }
     }
 
     fn is_better(&self, one: Value, other: Value) -> bool {
@@ -203,7 +214,7 @@ impl Solver<'_> {
             Ok(in_grid_units(&model, search::boxes::search(&model, size, connectivity, max_perimeter)?))
         } else if size <= placement::largest_size(connectivity, edge_cost) {
             let model = model_with(placement::headroom(size))?;
-            Ok(in_grid_units(&model, placement::place_polyominoes(&model, size, connectivity)))
+            Ok(in_grid_units(&model, placement::place_polyominoes(&model, size, connectivity)?))
         } else {
             let model = model_with(search::headroom(cells.rows * cells.cols))?;
             Ok(in_grid_units(&model, search::search(&model, size, connectivity)?))
@@ -230,7 +241,7 @@ impl Solver<'_> {
 fn in_grid_units(model: &Model, solutions: impl IntoIterator<Item = Solution>) -> Vec<Candidate> {
     let convert = |Solution { cells, bound, finished }| {
         let bound = model.scaling.to_score(bound, cells.len());
-        Candidate { cells, bound, finished }
+        Candidate { cells, bound, finished, is_exact: model.scaling.is_exact() }
     };
     solutions.into_iter().map(convert).collect()
 }

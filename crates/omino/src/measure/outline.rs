@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::objects::Objects;
+use super::objects::{Objects, Span};
 use super::trace::{Outline, Tracer};
 use crate::error::require;
 use crate::label::{By, LabelOptions, Labels, label};
@@ -10,6 +10,8 @@ use crate::{Connectivity, Grid, Result};
 
 /// A span has up to four corners of two floats each.
 const BYTES_PER_SPAN: usize = 4 * size_of::<[f64; 2]>();
+/// In tracing, its piece and its two edges; and its corners and its ring, both there and in the copy that is returned.
+const TRACED_BYTES_PER_SPAN: usize = 5 * size_of::<usize>() + 2 * (BYTES_PER_SPAN + 3 * size_of::<usize>());
 
 /// The borders of a grid's objects, in the order of their labels. Each is traced when it is asked for.
 pub struct Outlines {
@@ -48,9 +50,13 @@ impl Labels {
             "outlines lie in a plane, and the grid is a volume; its slices can be traced (per_slice, --per-slice)"
         );
         if !topology.layout.fortran {
+            let objects = Objects::of_labels(self)?;
+            let most_spans = (0..objects.len()).map(|index| objects.get(index).len()).max().unwrap_or(0);
+            let bytes = objects.spans() * size_of::<Span>() + most_spans * TRACED_BYTES_PER_SPAN;
+            components.control.require_memory(bytes, "tracing the outlines")?;
             let joins_at_sides = topology.connectivity == Connectivity::Face && !topology.wraps();
             let are_connected = joins_at_sides && self.by() == By::Region;
-            return Ok(Outlines { objects: Objects::of_labels(self)?, are_connected });
+            return Ok(Outlines { objects, are_connected });
         }
         // Rings follow the user's rows, so that they do not depend on the order in memory.
         let image = self.to_array::<u32>()?;

@@ -31,7 +31,7 @@ pub(super) use options::Form;
 pub use region::{Region, Stopped};
 pub(super) use region::{TOLERANCE, gap, perimeter};
 pub(super) use request::{Request, SumLimit, unit_costs};
-pub(super) use scaling::{Lane, Scaling, WEIGHT_BITS};
+pub(super) use scaling::{Lane, Magnitudes, Scaling, WEIGHT_BITS};
 pub(super) use units::{Units, gcd};
 pub(super) use valid_cells::{DISTANCE_SLACK, ValidCells};
 

@@ -8,7 +8,7 @@ use crate::best::stats::Stats;
 use crate::control::Context;
 use crate::shape::least_perimeter;
 
-/// A score within this fraction of the region's magnitude from its bound is proven, unless scores are integers.
+/// The fraction in [`Region::tolerance`].
 pub const TOLERANCE: f64 = 1e-7;
 
 /// A region, and how good it is known to be.
@@ -27,8 +27,8 @@ pub struct Region {
     pub score: Value,
     /// No region scores better than this.
     pub bound: Value,
-    /// Whether the score meets the bound: exactly for integers, otherwise within 1e-7 of the sum of the cells'
-    /// absolute values and the perimeter's cost.
+    /// Whether no region is better. Integers are exact, and so is an edge cost that is a simple fraction, such as 0.3.
+    /// Otherwise a rival may lead by 1e-7 of the size times the spread of the values, plus the perimeter's cost.
     pub proven: bool,
     /// Whether the time limit ended the search before a proof, or [`top`](crate::top) before its next region.
     pub timed_out: bool,
@@ -154,12 +154,21 @@ impl Region {
         }
         let Value::Float(score) = self.score else { return };
         let bound = bound.to_f64();
-        let magnitude = self.magnitude(valid);
-        // Covers the rounding of a sum taken in any order.
-        let rounding = (self.size() + 2) as f64 * f64::EPSILON * magnitude.max(bound.abs());
+        let rounding = self.rounding(self.magnitude(valid).max(bound.abs()));
         let bound = if minimize { bound.min(score) - rounding } else { bound.max(score) + rounding };
         self.bound = bound.into();
-        self.proven = (bound - score).abs() <= TOLERANCE * magnitude;
+        self.proven = (bound - score).abs() <= self.tolerance(valid, minimize);
+    }
+
+    /// Covers the rounding of a sum of this magnitude over the cells, taken in any order.
+    pub(in crate::best) fn rounding(&self, magnitude: f64) -> f64 {
+        (self.size() + 2) as f64 * f64::EPSILON * magnitude
+    }
+
+    /// A float score that is this close to its bound is proven. Adding a constant to every cell does not raise it.
+    pub(in crate::best) fn tolerance(&self, valid: &ValidCells, minimize: bool) -> f64 {
+        let by_spread = self.size() as f64 * valid.spread(minimize) + self.edge_cost * self.perimeter as f64;
+        TOLERANCE * by_spread.min(self.magnitude(valid))
     }
 
     /// The sum of the cells' absolute values and the perimeter's cost.
@@ -200,7 +209,12 @@ fn values<'a>(valid: &'a ValidCells, cells: &'a [[usize; 2]]) -> impl Iterator<I
 /// The perimeter of cells that are in row-major order.
 pub fn perimeter<T: Copy + Ord + From<u8> + std::ops::Add<Output = T>>(cells: &[[T; 2]]) -> u64 {
     let one = T::from(1);
-    let below_and_right = cells.iter().flat_map(|&[row, col]| [[row + one, col], [row, col + one]]);
-    let shared_sides = below_and_right.filter(|cell| cells.binary_search(cell).is_ok()).count();
+    let mut shared_sides = cells.windows(2).filter(|pair| [pair[0][0], pair[0][1] + one] == pair[1]).count();
+    let mut later = cells.iter().peekable();
+    for &[row, col] in cells {
+        let below = [row + one, col];
+        while later.next_if(|&&cell| cell < below).is_some() {}
+        shared_sides += usize::from(later.peek() == Some(&&below));
+    }
     (4 * cells.len() - 2 * shared_sides) as u64
 }

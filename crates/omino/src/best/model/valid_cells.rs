@@ -1,5 +1,6 @@
 //! The cells that a region may hold, and their range.
 
+use fastrand::Rng;
 use omino_machine::{Level, dispatch};
 
 use crate::bits::{Bits, row_ones};
@@ -13,6 +14,9 @@ const SENTINEL: f64 = 1e30;
 pub const DISTANCE_SLACK: f64 = 1e-9;
 /// A cell is too poor only by more than this fraction of the sums involved, which far exceeds their rounding.
 const POOR_CELL_MARGIN: f64 = 1e-6;
+
+/// A range that shrinks by this factor is worth another search, however large its values are.
+const MUCH_NARROWER: f64 = 1024.0;
 
 /// The valid cells of a 2D grid in row-major order.
 pub struct ValidCells<'a> {
@@ -68,7 +72,7 @@ impl<'a> ValidCells<'a> {
 
     /// Of the valid cells, as a population.
     pub fn standard_deviation(&self) -> Result<f64> {
-        let span = self.above_low(self.high);
+        let span = self.span();
         if !span.is_finite() {
             return Err(self.too_wide());
         }
@@ -76,30 +80,45 @@ impl<'a> ValidCells<'a> {
             return Ok(0.0);
         }
         // As fractions of the span, the cells have finite squares.
-        let fraction = |value: Value| self.above_low(value) / span;
+        let low = self.low;
+        let fraction = move |value: Value| distance(low, value) / span;
         let mean = self.mean_of(fraction);
         let variance = self.mean_of(|value| (fraction(value) - mean).powi(2));
         Ok(span * variance.sqrt())
     }
 
-    /// Integers are subtracted before they are rounded.
-    fn above_low(&self, value: Value) -> f64 {
-        match (value, self.low) {
-            (Value::Int(value), Value::Int(low)) => (value - low) as f64,
-            _ => value.to_f64() - self.low.to_f64(),
-        }
+    /// How far the best cell lies from a typical one: the median of a sample, which a few poor cells do not move.
+    ///
+    /// If those two are equal it is the whole range, and if all cells are equal it is infinite.
+    pub fn spread(&self, minimize: bool) -> f64 {
+        const SAMPLES: usize = 255;
+        let len = self.rows * self.cols;
+        let mut rng = Rng::with_seed(0);
+        let offsets = (0..len.min(SAMPLES)).map(|offset| if len > SAMPLES { rng.usize(..len) } else { offset });
+        let valid = offsets.filter(|offset| !self.is_blocked(offset / self.cols, offset % self.cols));
+        let best = if minimize { self.low } else { self.high };
+        let mut distances: Vec<f64> = valid.map(|offset| distance(best, self.grid.value_at(offset))).collect();
+        distances.sort_unstable_by(f64::total_cmp);
+        let median = distances.get(distances.len() / 2).copied().unwrap_or(0.0);
+        [median, self.span()].into_iter().find(|&spread| spread > 0.0).unwrap_or(f64::INFINITY)
+    }
+
+    fn span(&self) -> f64 {
+        distance(self.low, self.high)
     }
 
     /// Each row is added up apart, which loses fewer digits.
     pub fn sum_of(&self, term: impl Fn(Value) -> f64) -> f64 {
         let mut sum = 0.0;
-        for row in 0..self.rows {
-            let mut row_sum = 0.0;
-            for col in (0..self.cols).filter(|&col| !self.is_blocked(row, col)) {
-                row_sum += term(self.value(row, col));
+        with_numbers!(&self.grid.cells, cells => {
+            for (row, cells) in cells.chunks_exact(self.cols).enumerate() {
+                let mut row_sum = 0.0;
+                for (_, &cell) in cells.iter().enumerate().filter(|&(col, _)| !self.is_blocked(row, col)) {
+                    row_sum += term(cell.into());
+                }
+                sum += row_sum;
             }
-            sum += row_sum;
-        }
+        });
         sum
     }
 
@@ -139,8 +158,15 @@ impl<'a> ValidCells<'a> {
         Ok(())
     }
 
-    /// Cells of a much narrower range that still hold every region of up to `size` cells that is as good as `score`.
-    pub fn without_poor_cells(&self, score: f64, size: usize, minimize: bool, control: &Control) -> Result<Self> {
+    /// Cells of a much narrower range that still hold every region of up to `size` cells that is as good as `score`,
+    /// if there are such.
+    pub fn without_poor_cells(
+        &self,
+        score: f64,
+        size: usize,
+        minimize: bool,
+        control: &Control,
+    ) -> Result<Option<Self>> {
         let sign = if minimize { -1.0 } else { 1.0 };
         let best_cell = if minimize { self.low } else { self.high };
         let most_from_others = (size - 1) as f64 * (sign * best_cell.to_f64()).max(0.0);
@@ -149,11 +175,9 @@ impl<'a> ValidCells<'a> {
             Bits::pack(cells, self.cols, control, move |cell| sign * cell.to_f64() < least)
         })?;
         let narrower = self.less(poor, control)?;
-        if self.magnitude() < SENTINEL && narrower.magnitude() < self.magnitude() / 2.0 {
-            Ok(narrower)
-        } else {
-            Err(self.too_wide())
-        }
+        let is_narrower =
+            narrower.magnitude() < self.magnitude() / 2.0 || narrower.span() < self.span() / MUCH_NARROWER;
+        Ok((self.magnitude() < SENTINEL && is_narrower).then_some(narrower))
     }
 
     pub fn too_wide(&self) -> Error {
@@ -180,6 +204,16 @@ impl<'a> ValidCells<'a> {
         let holds_it = |&(row, col): &(usize, usize)| self.value(row, col) == value && !self.is_blocked(row, col);
         let (row, col) = ndarray::indices((self.rows, self.cols)).into_iter().find(holds_it).unwrap_or_default();
         format!("row {row}, column {col}")
+    }
+}
+
+/// Between two cells. Integers are subtracted before they are rounded.
+#[inline(always)]
+fn distance(one: Value, other: Value) -> f64 {
+    match (one, other) {
+        (Value::Int(one), Value::Int(other)) => one.abs_diff(other) as u64 as f64,
+        (Value::Float(one), Value::Float(other)) => (one - other).abs(),
+        _ => unreachable!("the cells of a grid have one type"),
     }
 }
 

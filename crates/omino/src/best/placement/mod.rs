@@ -4,9 +4,11 @@
 //! |---|---|
 //! | `prefix_tree` | Many small shapes, sharing the cells that they begin with |
 //! | `scan` | Places those by adding shifted rows |
+//! | `first_fit` | Finds any place for a large shape |
 //! | `summed_area` | Places a large shape by its corners |
 //! | `runs` | Places any shape under a budget, a target or required cells |
 
+mod first_fit;
 mod prefix_tree;
 mod runs;
 mod scan;
@@ -15,6 +17,7 @@ mod summed_area;
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
+use first_fit::first_fit;
 use ndarray::Array2;
 use prefix_tree::{Offsets, PrefixTree};
 pub use runs::{RowSums, Stencil, place as place_under_conditions};
@@ -40,7 +43,7 @@ pub fn largest_size(connectivity: Connectivity, edge_cost: f64) -> usize {
 }
 
 /// The best connected region of `size` cells, which must be at most 16.
-pub fn place_polyominoes(model: &Model, size: usize, connectivity: Connectivity) -> Option<Solution> {
+pub fn place_polyominoes(model: &Model, size: usize, connectivity: Connectivity) -> Result<Option<Solution>> {
     // Building a tree takes longer than scanning a small grid, so each is kept.
     static TREES: [[OnceLock<PrefixTree>; 2]; LARGEST_SCANNED + 1] =
         [const { [OnceLock::new(), OnceLock::new()] }; LARGEST_SCANNED + 1];
@@ -71,12 +74,15 @@ pub fn place_shapes(model: &Model, masks: &[Array2<bool>]) -> Result<Vec<Solutio
     for (size, mut shapes) in small_by_size {
         // Sorted shapes share the longest prefixes.
         shapes.sort_unstable();
-        solutions.extend(scan::scan(model, &PrefixTree::new(size, shapes.into_iter())));
+        solutions.extend(scan::scan(model, &PrefixTree::new(size, shapes.into_iter()))?);
     }
-    if !large.is_empty() {
-        let tables = Tables::new(model)?;
-        solutions.extend(large.into_iter().filter_map(|mask| summed_area::place(model, &tables, mask)));
+    let mut fitting = Vec::new();
+    for mask in large {
+        fitting.extend(first_fit(model.cells, mask, model.context)?.map(|corner| (mask, corner)));
     }
+    let tables = if fitting.is_empty() { None } else { Tables::new(model)? };
+    solutions
+        .extend(fitting.into_iter().map(|(mask, corner)| summed_area::place(model, tables.as_ref(), mask, corner)));
     Ok(solutions)
 }
 

@@ -8,7 +8,7 @@ use crate::{Control, Result};
 /// Gains, loads, closed units and required units, each summed along a row up to some column.
 type Sums = [i64; 4];
 
-/// A shape as runs: each a row, and the columns at which it starts and ends.
+/// A shape as runs.
 pub struct Stencil {
     runs: Vec<[usize; 3]>,
     sides: [usize; 2],
@@ -16,13 +16,24 @@ pub struct Stencil {
     perimeter: i64,
 }
 
+/// Each is a row, and the columns at which it starts and ends.
+pub fn runs_of(mask: &Array2<bool>) -> Vec<[usize; 3]> {
+    let mut runs: Vec<[usize; 3]> = Vec::new();
+    for ((row, col), _) in mask.indexed_iter().filter(|(_, holds)| **holds) {
+        match runs.last_mut() {
+            Some([last_row, _, end]) if [*last_row, *end] == [row, col] => *end += 1,
+            _ => runs.push([row, col, col + 1]),
+        }
+    }
+    runs
+}
+
 impl Stencil {
     pub fn new(mask: &Array2<bool>) -> Self {
         let cells: Vec<_> =
             mask.indexed_iter().filter(|(_, holds)| **holds).map(|((row, col), _)| [row, col]).collect();
-        let runs = cells.chunk_by(|left, right| [left[0], left[1] + 1] == *right);
         Self {
-            runs: runs.map(|run| [run[0][0], run[0][1], run[0][1] + run.len()]).collect(),
+            runs: runs_of(mask),
             sides: [mask.nrows(), mask.ncols()],
             size: cells.len() as i64,
             perimeter: perimeter(&cells) as i64,

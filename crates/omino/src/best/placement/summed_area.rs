@@ -9,10 +9,15 @@ use ndarray::Array2;
 use omino_machine::{Buffer, bands, dispatch};
 
 use crate::Result;
-use crate::best::model::{Model, Solution, ValidCells, perimeter};
+use crate::best::model::{Model, Solution, perimeter};
+use crate::bits::row_ones;
 
 /// Stands for the sum of a placement on a blocked cell. No weight is negative.
 const BLOCKED: i64 = -1;
+/// The places in a row whose sums stay in the first-level cache.
+const PLACES_AT_ONCE: usize = 2048;
+/// Entries that are written or read between two looks at the clock.
+const CELLS_PER_POLL: usize = 1 << 16;
 
 pub struct Tables {
     stride: usize,
@@ -22,7 +27,8 @@ pub struct Tables {
 }
 
 impl Tables {
-    pub fn new(model: &Model) -> Result<Self> {
+    /// `None` if the search is to stop before they are made.
+    pub fn new(model: &Model) -> Result<Option<Self>> {
         let Model { cells, scaling, context, .. } = model;
         let stride = cells.cols + 1;
         let table_bytes = size_of::<i64>() * stride * (cells.rows + 1);
@@ -30,24 +36,23 @@ impl Tables {
         context.control.require_memory(tables * table_bytes, "placing a large shape")?;
 
         let level = context.control.level();
-        let weights = summed_area_table(cells, |row, out| scaling.write_row(cells, row, out, 0, level))?;
-        let blocked = match &cells.blocked {
-            None => None,
-            Some(bits) => Some(summed_area_table(cells, |row, out| {
-                for (col, flag) in out.iter_mut().enumerate() {
-                    *flag = bits.get(row, col).into();
-                }
-            })?),
-        };
-        Ok(Self { stride, weights, blocked })
+        let write_weights = |row: usize, out: &mut [i64]| scaling.write_row(cells, row, out, 0, level);
+        let Some(weights) = summed_area_table(model, write_weights)? else { return Ok(None) };
+        let Some(bits) = &cells.blocked else { return Ok(Some(Self { stride, weights, blocked: None })) };
+        let blocked = summed_area_table(model, |row, out| row_ones(bits.row(row)).for_each(|col| out[col] = 1))?;
+        Ok(blocked.map(|blocked| Self { stride, weights, blocked: Some(blocked) }))
     }
 }
 
-/// Each entry is the sum of what `write_row` gives for the cells above it and to its left.
-fn summed_area_table(cells: &ValidCells, write_row: impl Fn(usize, &mut [i64])) -> Result<Buffer<i64>> {
-    let stride = cells.cols + 1;
-    let mut table = Buffer::<i64>::zeroed(stride * (cells.rows + 1))?;
-    for row in 0..cells.rows {
+/// Each entry is the sum of what `write_row` puts in a row of zeros, for the cells above it and to its left.
+fn summed_area_table(model: &Model, write_row: impl Fn(usize, &mut [i64])) -> Result<Option<Buffer<i64>>> {
+    let stride = model.cells.cols + 1;
+    let rows_per_poll = CELLS_PER_POLL.div_ceil(stride);
+    let mut table = Buffer::<i64>::zeroed(stride * (model.cells.rows + 1))?;
+    for row in 0..model.cells.rows {
+        if (row + 1) % rows_per_poll == 0 && model.context.should_stop() {
+            return Ok(None);
+        }
         let (above, here) = table[row * stride..][..2 * stride].split_at_mut(stride);
         write_row(row, &mut here[1..]);
         let mut left = 0i64;
@@ -56,7 +61,7 @@ fn summed_area_table(cells: &ValidCells, write_row: impl Fn(usize, &mut [i64])) 
             *entry = left.wrapping_add(*above);
         }
     }
-    Ok(table)
+    Ok(Some(table))
 }
 
 /// Offsets into the table that are added and subtracted.
@@ -98,28 +103,33 @@ struct Placement {
     top_left: [usize; 2],
 }
 
-/// `shape` must fit within the grid's sides.
-pub fn place(model: &Model, tables: &Tables, shape: &Array2<bool>) -> Option<Solution> {
-    let Model { cells, scaling, context, .. } = model;
+/// `first_fit` is the first place at which `shape` fits. Without `tables`, it is also the answer.
+pub fn place(model: &Model, tables: Option<&Tables>, shape: &Array2<bool>, first_fit: [usize; 2]) -> Solution {
+    let (best, finished) = tables.map_or((None, false), |tables| scan(model, tables, shape, first_fit[0]));
+    let [top, left] = best.map_or(first_fit, |best| best.top_left);
+    let held = shape.indexed_iter().filter(|&(_, &holds)| holds);
+    let cells: Vec<_> = held.map(|((row, col), _)| [top + row, left + col]).collect();
+    let greatest_sum = best.filter(|_| finished).map_or(cells.len() as i64 * model.scaling.max_weight, |best| best.sum);
+    let bound = greatest_sum - perimeter(&cells) as i64 * model.scaling.edge_cost;
+    Solution { cells, bound, finished }
+}
+
+/// The first best placement from a row on, and whether all were tried.
+fn scan(model: &Model, tables: &Tables, shape: &Array2<bool>, first_row: usize) -> (Option<Placement>, bool) {
+    let Model { cells, context, .. } = model;
     let corners = Corners::new(shape, tables.stride);
-    let rows = cells.rows + 1 - shape.nrows();
+    let rows = cells.rows + 1 - shape.nrows() - first_row;
     let cols = cells.cols + 1 - shape.ncols();
     let bytes_read = (rows * cols).saturating_mul(corners.plus.len() * size_of::<i64>());
     let threads = context.control.threads_for(bytes_read);
-    let results =
-        context.parallel(threads, bands(rows, threads), |band| scan_band(model, tables, &corners, band, cols));
-
+    let results = context.parallel(threads, bands(rows, threads), |band| {
+        scan_band(model, tables, &corners, first_row + band.start..first_row + band.end, cols)
+    });
     let finished = results.iter().all(|&(_, finished)| finished);
-    let best = results.into_iter().filter_map(|(best, _)| best).min_by_key(|best| -best.sum)?;
-    let [top, left] = best.top_left;
-    let held = shape.indexed_iter().filter(|&(_, &holds)| holds);
-    let cells: Vec<_> = held.map(|((row, col), _)| [top + row, left + col]).collect();
-    let greatest_sum = if finished { best.sum } else { cells.len() as i64 * scaling.max_weight };
-    let bound = greatest_sum - perimeter(&cells) as i64 * scaling.edge_cost;
-    Some(Solution { cells, bound, finished })
+    (results.into_iter().filter_map(|(best, _)| best).min_by_key(|best| -best.sum), finished)
 }
 
-/// The first best placement in `rows` and the first `cols` columns, and whether all of them were tried.
+/// The same for `rows` and the first `cols` columns.
 fn scan_band(
     model: &Model,
     tables: &Tables,
@@ -127,17 +137,24 @@ fn scan_band(
     rows: Range<usize>,
     cols: usize,
 ) -> (Option<Placement>, bool) {
-    let mut sums = vec![0; cols];
-    let mut blocked_cells = vec![0; cols];
+    let mut sums = vec![0; cols.min(PLACES_AT_ONCE)];
+    let mut blocked_cells = sums.clone();
     let mut best = None::<Placement>;
-    for row in rows {
-        if best.is_some() && model.context.should_stop() {
-            return (best, false);
+    let mut unpolled_work = 0;
+    for (row, first_col) in rows.flat_map(|row| (0..cols).step_by(PLACES_AT_ONCE).map(move |col| (row, col))) {
+        if unpolled_work >= CELLS_PER_POLL {
+            unpolled_work = 0;
+            if model.context.should_stop() {
+                return (best, false);
+            }
         }
+        let sums = &mut sums[..PLACES_AT_ONCE.min(cols - first_col)];
+        unpolled_work += sums.len() * corners.plus.len();
+        let start = row * tables.stride + first_col;
         let most = dispatch!(model.context.control.level(), _simd => {
-            corners.sums(&tables.weights, row * tables.stride, &mut sums);
+            corners.sums(&tables.weights, start, sums);
             if let Some(table) = &tables.blocked {
-                corners.sums(table, row * tables.stride, &mut blocked_cells);
+                corners.sums(table, start, &mut blocked_cells[..sums.len()]);
                 for (sum, &blocked) in sums.iter_mut().zip(&blocked_cells) {
                     *sum = if blocked > 0 { BLOCKED } else { *sum };
                 }
@@ -145,7 +162,8 @@ fn scan_band(
             sums.iter().fold(BLOCKED, |most, &sum| most.max(sum))
         });
         if most > best.map_or(BLOCKED, |best| best.sum) {
-            best = sums.iter().position(|&sum| sum == most).map(|col| Placement { sum: most, top_left: [row, col] });
+            let col = sums.iter().position(|&sum| sum == most);
+            best = col.map(|col| Placement { sum: most, top_left: [row, first_col + col] });
         }
     }
     (best, true)

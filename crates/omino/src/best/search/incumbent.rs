@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicI64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::params;
-use crate::best::model::TOLERANCE;
+use crate::best::model::{Magnitudes, TOLERANCE};
 
 /// A region of the instance, with its score.
 #[derive(Clone)]
@@ -25,13 +25,13 @@ pub struct Incumbent {
     cutoff: AtomicI64,
     /// Every score is a multiple of this.
     pub granularity: i64,
-    /// For scores that are not integers: what to add to one to get its true magnitude.
-    origin: Option<f64>,
+    /// `None` if scores are exact.
+    magnitudes: Option<Magnitudes>,
 }
 
 impl Incumbent {
-    pub fn new(granularity: i64, origin: Option<f64>) -> Self {
-        Self { region: Mutex::new(ScoredRegion::none()), cutoff: AtomicI64::new(i64::MIN), granularity, origin }
+    pub fn new(granularity: i64, magnitudes: Option<Magnitudes>) -> Self {
+        Self { region: Mutex::new(ScoredRegion::none()), cutoff: AtomicI64::new(i64::MIN), granularity, magnitudes }
     }
 
     pub fn get(&self) -> ScoredRegion {
@@ -54,14 +54,15 @@ impl Incumbent {
         let is_better = score > region.score;
         if is_better {
             *region = ScoredRegion { score, cells: cells.into() };
-            self.raise_cutoff(score + self.least_gain(score));
+            self.raise_cutoff(score + self.least_gain(score, cells.len()));
         }
         is_better
     }
 
-    fn least_gain(&self, score: i64) -> i64 {
-        let Some(origin) = self.origin else { return self.granularity };
-        let negligible = (score as f64 + origin).abs() * TOLERANCE / params::NEGLIGIBLE_GAIN_DIVISOR;
+    fn least_gain(&self, score: i64, size: usize) -> i64 {
+        let Some(Magnitudes { origin, spread }) = self.magnitudes else { return self.granularity };
+        let magnitude = (score as f64 + origin).abs().min(size as f64 * spread);
+        let negligible = magnitude * TOLERANCE / params::NEGLIGIBLE_GAIN_DIVISOR;
         self.granularity.max(negligible as i64)
     }
 }

@@ -1,5 +1,6 @@
 //! The whole problem as the search sees it: one weight a cell inside a blocked rim, a size and an edge cost.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use omino_machine::{Buffer, bands};
@@ -210,23 +211,22 @@ impl Instance {
     /// Up to `count` of the heaviest open cells, heaviest first.
     pub fn heaviest(&self, cells: impl Iterator<Item = u32>, count: usize) -> Vec<u32> {
         let weights = &self.weights[..];
-        let heaviest_first = |&cell: &u32| (-weights[cell as usize], cell);
         let mut kept = Vec::new();
         let mut weight_to_beat = BLOCKED;
         // Unlike a `for` loop, this runs the rows of a window as nested loops.
         cells.for_each(|cell| {
-            if weights[cell as usize] > weight_to_beat {
-                kept.push(cell);
+            let weight = weights[cell as usize];
+            if weight > weight_to_beat {
+                kept.push((Reverse(weight), cell));
                 if kept.len() == 2 * count {
-                    let (_, &mut last, _) = kept.select_nth_unstable_by_key(count - 1, heaviest_first);
-                    weight_to_beat = weights[last as usize];
+                    let (_, &mut (Reverse(last_weight), _), _) = kept.select_nth_unstable(count - 1);
+                    weight_to_beat = last_weight;
                     kept.truncate(count);
                 }
             }
         });
-        kept.sort_unstable_by_key(heaviest_first);
-        kept.truncate(count);
-        kept
+        kept.sort_unstable();
+        kept.iter().take(count).map(|&(_, cell)| cell).collect()
     }
 }
 

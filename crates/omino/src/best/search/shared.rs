@@ -7,7 +7,7 @@ use super::incumbent::Incumbent;
 use super::instance::{BLOCKED, Instance};
 use super::params;
 use super::queue::{NodeQueue, Subproblem};
-use crate::best::model::Model;
+use crate::best::model::{Magnitudes, Model};
 
 const NO_HINT: i64 = i64::MIN;
 
@@ -25,8 +25,9 @@ impl<'a> Shared<'a> {
     /// `None` if the instance has no region.
     pub fn new(model: &'a Model, instance: &'a Instance, audit: &'a Audit) -> Option<Self> {
         let heaviest = instance.heaviest(0..instance.weights.len() as u32, instance.size.max(params::SEEDS));
-        let origin = model.scaling.origin(instance.size).map(|origin| origin * instance.magnification as f64);
-        let incumbent = Incumbent::new(instance.granularity, origin);
+        let factor = instance.magnification as f64;
+        let magnified = |Magnitudes { origin, spread }| Magnitudes { origin: origin * factor, spread: spread * factor };
+        let incumbent = Incumbent::new(instance.granularity, model.scaling.magnitudes(instance.size).map(magnified));
         let shared = Self { model, instance, heaviest, incumbent, audit, threshold_hint: AtomicI64::new(NO_HINT) };
         let is_open = |region: &KnownRegion| region.cells.iter().all(|&cell| instance.weight(cell) != BLOCKED);
         shared.witnesses(|_| true).survive(Rule::SmallIslands, is_open);

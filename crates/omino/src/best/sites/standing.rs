@@ -2,10 +2,13 @@
 
 use super::merit::Merit;
 use super::spacing::Spacing;
-use crate::best::model::{BestOptions, Region, TOLERANCE, ValidCells, gap};
+use crate::best::model::{BestOptions, Region, ValidCells, gap};
 use crate::best::stats::Recorder;
 use crate::control::Context;
 use crate::{Progress, Value};
+
+/// Sites are compared by sums of floats, so no tolerance can be below a few times their rounding.
+const ROUNDINGS: f64 = 4.0;
 
 pub struct Standing<'a> {
     pub cells: &'a ValidCells<'a>,
@@ -61,8 +64,11 @@ impl<'a> Standing<'a> {
         let merit: Merit = sites.iter().map(|site| self.merit_of(site.score)).sum();
         let is_better = merit > self.merit;
         if is_better {
-            let magnitude: f64 = sites.iter().map(|site| site.magnitude(self.cells)).sum();
-            self.tolerance = if matches!(merit.0, Value::Int(_)) { 0.0 } else { TOLERANCE * magnitude };
+            let tolerance_of = |site: &Region| {
+                let rounding = ROUNDINGS * site.rounding(site.magnitude(self.cells));
+                site.tolerance(self.cells, self.options.minimize).max(rounding)
+            };
+            self.tolerance = if matches!(merit.0, Value::Int(_)) { 0.0 } else { sites.iter().map(tolerance_of).sum() };
             self.merit = merit;
             self.sites = sites;
             self.report();

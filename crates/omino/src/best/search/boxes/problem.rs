@@ -30,7 +30,7 @@ impl<'a> Problem<'a> {
     ) -> Self {
         let max_perimeter = (max_perimeter / 2 * 2) as i64;
         let numbering = Numbering { sides: [model.cells.rows, model.cells.cols] };
-        let incumbent = Incumbent::new(granularity, model.scaling.origin(size));
+        let incumbent = Incumbent::new(granularity, model.scaling.magnitudes(size));
         // No region scores less, so a lower bound proves that there is none.
         incumbent.raise_cutoff(-model.scaling.edge_cost * max_perimeter);
         Self { model, numbering, size, connectivity, max_perimeter, incumbent, audit }

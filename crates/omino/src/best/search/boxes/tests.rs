@@ -90,7 +90,7 @@ impl Case {
         assert_eq!(inside.iter().flatten().count(), self.size);
         assert_eq!(components(&inside.into_dyn(), self.connectivity, &[]).1, 1);
         assert!(naive_perimeter(&found.cells) as u64 <= self.max_perimeter);
-        let slack = model.scaling.origin(self.size).map_or(0.0, |origin| 1e-7 * (optimum as f64 + origin).abs());
+        let slack = model.scaling.magnitudes(self.size).map_or(0.0, |of| 1e-7 * (optimum as f64 + of.origin).abs());
         assert!(found.finished && found.bound >= optimum && scorer(model)(&found.cells) >= optimum - slack as i64);
     }
 

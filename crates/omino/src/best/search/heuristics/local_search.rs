@@ -238,7 +238,7 @@ impl<'a> LocalSearch<'a> {
 
     fn extend_greedily(&mut self, start: &[u32]) -> Vec<u32> {
         self.work += params::WORK_PER_GROWN_CELL * self.shared.instance.size as u64;
-        greedy::extend(self.shared.instance, &mut self.marks, start)
+        greedy::extend(self.shared.instance, &mut self.marks, start, &|| self.shared.should_stop())
     }
 
     /// Anneals a region, if there is an edge cost. That can lose, so the region is first offered as it is.

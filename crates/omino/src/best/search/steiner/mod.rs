@@ -123,11 +123,13 @@ impl Solver<'_> {
         let Self { model, units, .. } = *self;
         let limits = units.limits();
         let timer = model.stats.time(Phase::Setup);
-        let network = Network::of_units(units, limits.heeds_perimeter());
+        let Ok(network) = Network::of_units(units, limits.heeds_perimeter(), &|| model.should_stop()) else {
+            return self.best_unit();
+        };
         let gains = network.totals.iter().map(|totals| totals.gain);
         // Perimeters are even.
         let granularity = gains.clone().fold(2 * limits.edge_cost, |step, gain| gcd(gain.abs(), step)).max(1);
-        let incumbent = Incumbent::new(granularity, model.scaling.origin(0));
+        let incumbent = Incumbent::new(granularity, model.scaling.magnitudes(0));
         // No region scores less, so a lower bound proves that there is none.
         incumbent.raise_cutoff(gains.map(|gain| gain.min(0) - 4 * limits.edge_cost).sum());
         drop(timer);
@@ -153,6 +155,21 @@ impl Solver<'_> {
         }
         let cells = units.cells_of(held.iter().map(|&unit| unit as usize));
         Ok((!cells.is_empty()).then_some(Solution { cells, bound, finished: is_proven }))
+    }
+
+    /// For a search that is stopped before it has a network: the best unit that is a region alone.
+    fn best_unit(&self) -> Result<Option<Solution>> {
+        let Self { model, units, .. } = *self;
+        let limits = units.limits();
+        let open = || (0..units.len()).filter(|&unit| units.is_open(unit));
+        let has_required = units.required.contains(&true);
+        let alone = open().filter(|&unit| !has_required && limits.surely_allows(units.totals(unit)));
+        let Some(best) = alone.max_by_key(|&unit| units.totals(unit).gain) else {
+            model.context.check()?;
+            unreachable!("only a limit or the monitor stops a search that has reported nothing");
+        };
+        let bound = bound_on_gains(open().map(|unit| units.totals(unit)), &limits);
+        Ok(Some(Solution { cells: units.cells_of([best]), bound, finished: false }))
     }
 
     /// Looks for any region within the tightest limit, by making that the goal. False if there is none.
@@ -197,8 +214,11 @@ impl Solver<'_> {
         let timer = search.stats.time(Phase::Setup);
         let mut limits = search.limits;
         let reduced = reduce::reduce(&search, &network, None, &mut limits, &mut Renumbering::default());
+        if reduced.is_err() {
+            queue.abandon(bound_on_gains(network.totals.iter().copied(), &search.limits));
+        }
         drop(network);
-        if let Some((mut network, binding)) = reduced {
+        if let Ok(Some((mut network, binding))) = reduced {
             let prices = line_search::first_prices(&network, &limits, binding);
             let bound = Relaxation::new(&mut network, &limits, prices, 0).loose_bound();
             let network = Arc::new(network);
@@ -221,4 +241,15 @@ impl Solver<'_> {
         }
         Ok(Outcome { bound: queue.global_bound(), is_proven: queue.is_proven() })
     }
+}
+
+/// No region of these units scores more than all that gain, nor than the best one as often as the size allows.
+fn bound_on_gains(units: impl Iterator<Item = Totals>, limits: &Limits) -> i64 {
+    let mut sum = 0;
+    let mut best = 0;
+    for totals in units {
+        sum += totals.gain.max(0);
+        best = totals.gain.max(best);
+    }
+    best.saturating_mul(limits.most_size).min(sum)
 }

@@ -9,6 +9,7 @@ use super::lineage::{Groups, Lineage};
 use crate::best::model::{Totals, Units};
 use crate::best::search::audit::KnownRegion;
 use crate::best::search::bound::SteinerGraph;
+use crate::control::{Halted, poll, poll_between};
 
 const ABSENT: u32 = u32::MAX;
 
@@ -75,7 +76,7 @@ pub struct Renumbering {
 
 impl Network {
     /// A vertex for each open unit.
-    pub fn of_units(units: &Units, heeds_perimeter: bool) -> Self {
+    pub fn of_units(units: &Units, heeds_perimeter: bool, should_stop: &dyn Fn() -> bool) -> Result<Self, Halted> {
         let open: Vec<u32> = (0..units.len()).filter(|&unit| units.is_open(unit)).map(|unit| unit as u32).collect();
         let mut numbers = vec![ABSENT; units.len()];
         let mut network = Self { starts: vec![0], ..Self::default() };
@@ -83,6 +84,7 @@ impl Network {
             numbers[unit as usize] = number;
         }
         for unit in open.iter().map(|&unit| unit as usize) {
+            poll(network.len(), should_stop)?;
             let totals = units.totals(unit);
             network.totals.push(if heeds_perimeter { totals } else { Totals { perimeter: 0, ..totals } });
             network.fixed.push(units.required[unit]);
@@ -102,6 +104,7 @@ impl Network {
         network.geometry.flows = vec![0; network.geometry.sides.len()];
         network.reverses = Vec::with_capacity(network.tails.len());
         for vertex in 0..open.len() {
+            poll(vertex, should_stop)?;
             for arc in network.arcs_into(vertex) {
                 let other = network.tails[arc] as usize;
                 let reverse = network.arcs_into(other).find(|&back| network.tails[back] as usize == vertex);
@@ -109,7 +112,7 @@ impl Network {
             }
         }
         network.lineage = Some(Lineage::new(Groups::singletons(open), None));
-        network
+        Ok(network)
     }
 
     pub fn len(&self) -> usize {
@@ -192,14 +195,24 @@ impl Network {
     }
 
     /// The network whose vertices are these groups, each of which must be connected.
-    pub fn contract(&self, groups: Groups, renumbering: &mut Renumbering) -> Self {
-        let mut network = self.contract_to_origin(&groups, renumbering);
+    pub fn contract(
+        &self,
+        groups: Groups,
+        renumbering: &mut Renumbering,
+        should_stop: &dyn Fn() -> bool,
+    ) -> Result<Self, Halted> {
+        let mut network = self.contract_to_origin(&groups, renumbering, should_stop)?;
         network.lineage = Some(Lineage::new(groups, self.lineage.as_ref()));
-        network
+        Ok(network)
     }
 
     /// The same with no lineage, for a search of its own.
-    pub fn contract_to_origin(&self, groups: &Groups, renumbering: &mut Renumbering) -> Self {
+    pub fn contract_to_origin(
+        &self,
+        groups: &Groups,
+        renumbering: &mut Renumbering,
+        should_stop: &dyn Fn() -> bool,
+    ) -> Result<Self, Halted> {
         let numbers = &mut renumbering.numbers;
         numbers.resize(numbers.len().max(self.len()), ABSENT);
         let mut most_arcs = 0;
@@ -210,7 +223,19 @@ impl Network {
             }
         }
         renumbering.work += most_arcs as u64;
+        let network = self.of_groups(groups, numbers, most_arcs, should_stop);
+        groups.members().iter().for_each(|&member| numbers[member as usize] = ABSENT);
+        network
+    }
 
+    /// `numbers` has the group of each vertex.
+    fn of_groups(
+        &self,
+        groups: &Groups,
+        numbers: &[u32],
+        most_arcs: usize,
+        should_stop: &dyn Fn() -> bool,
+    ) -> Result<Self, Halted> {
         let mut network = Self::default();
         network.totals.reserve(groups.len());
         network.fixed.reserve(groups.len());
@@ -221,13 +246,14 @@ impl Network {
         let mut latest_arcs = vec![ABSENT; groups.len()];
         let mut flows = Vec::new();
         for group in groups.iter() {
+            poll(network.len(), should_stop)?;
             self.add_group(group, numbers, &mut latest_arcs, &mut flows, &mut network);
         }
         let sides = network.geometry.sides.iter().map(|&sides| i64::from(sides.max(1)));
         network.geometry.flows = flows.iter().zip(sides).map(|(flow, sides)| (flow / sides) as i16).collect();
         network.pair_arcs();
-        groups.members().iter().for_each(|&member| numbers[member as usize] = ABSENT);
-        network
+        poll_between(network.len(), should_stop)?;
+        Ok(network)
     }
 
     /// `latest_arcs` has the latest arc from each new vertex, and `flows` the whole flow of each new arc.

@@ -8,6 +8,7 @@ use super::reach::{self, Binding};
 use super::search::{Search, vertices_within};
 use crate::best::model::Limits;
 use crate::best::search::audit::Rule;
+use crate::control::{Halted, poll_between};
 
 /// A network of at least two vertices with a best region of the given one, unless that was offered or cannot reach the
 /// cutoff. Fixed vertices that touch are merged. `decision` first fixes a vertex, or deletes it.
@@ -17,7 +18,7 @@ pub fn reduce(
     decision: Option<(usize, bool)>,
     limits: &mut Limits,
     renumbering: &mut Renumbering,
-) -> Option<(Network, Binding)> {
+) -> Result<Option<(Network, Binding)>, Halted> {
     let mut reduced = None;
     let mut excluded = None;
     match decision {
@@ -27,14 +28,16 @@ pub fn reduce(
     }
     loop {
         let network = reduced.as_ref().unwrap_or(given);
-        let (smaller, binding) = reduce_once(search, network, excluded.take(), limits, renumbering)?;
+        let Some((smaller, binding)) = reduce_once(search, network, excluded.take(), limits, renumbering)? else {
+            return Ok(None);
+        };
         let has_shrunk = (smaller.len() as f64) < params::REDUCED_FRACTION * network.len() as f64;
         if smaller.len() == 1 {
             search.offer(&smaller, &[0]);
-            return None;
+            return Ok(None);
         }
         if !has_shrunk || binding == Binding::Limits || search.should_stop() {
-            return Some((smaller, binding));
+            return Ok(Some((smaller, binding)));
         }
         reduced = Some(smaller);
     }
@@ -46,7 +49,9 @@ fn reduce_once(
     excluded: Option<usize>,
     limits: &mut Limits,
     renumbering: &mut Renumbering,
-) -> Option<(Network, Binding)> {
+) -> Result<Option<(Network, Binding)>, Halted> {
+    let poll = || poll_between(network.len(), search.should_stop);
+    poll()?;
     let cutoff = search.cutoff();
     let mut is_kept: Vec<bool> = network.ceilings.iter().map(|&ceiling| ceiling >= cutoff).collect();
     if let Some(vertex) = excluded {
@@ -58,7 +63,8 @@ fn reduce_once(
     let witnesses = search.audit.witnesses(search.incumbent, |region| is_among(limits, &is_kept, region));
     let binding = reach::restrict(network, limits, &mut is_kept);
     witnesses.survive(Rule::Reach, |region| binding.is_some() && is_among(limits, &is_kept, region));
-    let binding = binding?;
+    let Some(binding) = binding else { return Ok(None) };
+    poll()?;
 
     let mut partition = Partition::new(network.len());
     match binding {
@@ -70,9 +76,10 @@ fn reduce_once(
         Binding::EdgeCost => dominance::merge_despite_perimeter(network, limits.edge_cost, &is_kept, &mut partition),
         Binding::Limits => merge_fixed(network, &mut partition),
     }
-    let smaller = network.contract(partition.into_groups(&is_kept), renumbering);
+    poll()?;
+    let smaller = network.contract(partition.into_groups(&is_kept), renumbering, search.should_stop)?;
     witnesses.one_survives(Rule::Dominance, |region| smaller.vertices_of(region).is_some());
-    (smaller.len() > 0).then_some((smaller, binding))
+    Ok((smaller.len() > 0).then_some((smaller, binding)))
 }
 
 fn offer_best_vertex(search: &Search, network: &Network, is_kept: &[bool]) {

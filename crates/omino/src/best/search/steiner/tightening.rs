@@ -29,7 +29,7 @@ pub fn tighten(bounding: &mut Bounding) -> Result<()> {
     lone.raise_cutoff(i64::MIN / 2);
     let inner = Search { limits: Limits::NONE, incumbent: &lone, audit: &Audit::default(), ..*search };
     let mut no_limits = Limits::NONE;
-    let Some((network, _)) = reduce(&inner, &priced, None, &mut no_limits, &mut bounding.tools.renumbering) else {
+    let Ok(Some((network, _))) = reduce(&inner, &priced, None, &mut no_limits, &mut bounding.tools.renumbering) else {
         return Ok(());
     };
     drop(priced);

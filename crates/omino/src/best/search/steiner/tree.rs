@@ -21,14 +21,16 @@ use crate::best::model::Limits;
 use crate::best::search::audit::{Audit, Rule};
 use crate::best::search::incumbent::Incumbent;
 use crate::best::stats::Recorder;
+use crate::control::Halted;
 
 /// Nodes that hold a best region of `node` between them, unless it was offered or cannot reach the cutoff.
 pub fn children(search: &Search, tools: &mut Tools, observer: &mut dyn Observer, node: Node) -> Result<Vec<Node>> {
     let [least_size, most_size] = node.sizes;
     let mut limits = Limits { least_size, most_size, ..search.limits };
-    let Some((network, binding)) = reduce(search, &node.network, node.decision, &mut limits, &mut tools.renumbering)
-    else {
-        return Ok(Vec::new());
+    let (network, binding) = match reduce(search, &node.network, node.decision, &mut limits, &mut tools.renumbering) {
+        Ok(Some(reduced)) => reduced,
+        Ok(None) => return Ok(Vec::new()),
+        Err(Halted) => return Ok(vec![node]),
     };
     let prices = node.prices.unwrap_or_else(|| first_prices(&network, &limits, binding));
     let Node { bound, depth, .. } = node;
@@ -63,11 +65,11 @@ pub fn children(search: &Search, tools: &mut Tools, observer: &mut dyn Observer,
             }
         }
         let Bounding { network, limits, tools, .. } = &mut bounding;
-        let Some((network, binding)) = reduce(search, network, None, limits, &mut tools.renumbering) else {
-            return Ok(Vec::new());
+        (bounding.network, bounding.binding) = match reduce(search, network, None, limits, &mut tools.renumbering) {
+            Ok(Some(reduced)) => reduced,
+            Ok(None) => return Ok(Vec::new()),
+            Err(Halted) => return Ok(vec![into_node(bounding)]),
         };
-        bounding.network = network;
-        bounding.binding = binding;
     }
 }
 
@@ -176,23 +178,19 @@ fn solve_by_subsets(bounding: &mut Bounding, most_prizes: usize) -> bool {
     true
 }
 
-fn by_components(bounding: Bounding, components: &Groups) -> Vec<Node> {
-    let Bounding { network, limits, tools, prices, bound, depth, .. } = bounding;
+fn by_components(mut bounding: Bounding, components: &Groups) -> Vec<Node> {
+    let Bounding { search, ref network, limits, ref mut tools, prices, bound, depth, .. } = bounding;
     let node_of = |component: &[u32]| {
         let mut vertices = component.to_vec();
         vertices.sort_unstable();
-        let network = Arc::new(network.contract(Groups::singletons(vertices), &mut tools.renumbering));
+        let network =
+            Arc::new(network.contract(Groups::singletons(vertices), &mut tools.renumbering, search.should_stop)?);
         let bound = network.ceilings.iter().copied().max().map_or(bound, |ceiling| ceiling.min(bound));
-        Node {
-            network,
-            decision: None,
-            sizes: [limits.least_size, limits.most_size],
-            prices: Some(prices),
-            bound,
-            depth,
-        }
+        let sizes = [limits.least_size, limits.most_size];
+        Ok(Node { network, decision: None, sizes, prices: Some(prices), bound, depth })
     };
-    components.iter().map(node_of).collect()
+    let nodes: Result<Vec<Node>, Halted> = components.iter().map(node_of).collect();
+    nodes.unwrap_or_else(|Halted| vec![into_node(bounding)])
 }
 
 /// Under a shape index, the bound can mix a small region with a large one, and spend the sides of both on either.
@@ -225,8 +223,10 @@ fn solve_parts(bounding: &mut Bounding) -> Result<bool> {
     // Each search copies the root's links, so many parts go in a few batches, which divide again.
     for batch in parts.chunks(parts.len().div_ceil(params::MOST_PART_BATCHES)) {
         let vertices: Vec<u32> = batch.concat().into_iter().chain([root as u32]).collect();
-        let mut part =
-            network.contract_to_origin(&Groups::singletons(vertices.iter().copied()), &mut tools.renumbering);
+        let groups = Groups::singletons(vertices.iter().copied());
+        let Ok(mut part) = network.contract_to_origin(&groups, &mut tools.renumbering, search.should_stop) else {
+            return Ok(false);
+        };
         part.ceilings.fill(i64::MAX);
         let small = SmallSearch {
             least_score: i64::MIN / 2,

@@ -86,7 +86,7 @@ fn check(
     let mut inside = cells.mapv(|_| None);
     found.cells.iter().for_each(|&cell| inside[cell] = Some(cells[cell] != NODATA).filter(|&valid| valid));
     assert_eq!((inside.iter().flatten().count(), components(&inside.into_dyn(), connectivity, &[]).1), (size, 1));
-    let slack = model.scaling.origin(size).map_or(0.0, |origin| 1e-7 * (optimum as f64 + origin).abs()) as i64;
+    let slack = model.scaling.magnitudes(size).map_or(0.0, |of| 1e-7 * (optimum as f64 + of.origin).abs()) as i64;
     assert!(found.finished && found.bound >= optimum && scorer(model)(&found.cells) >= optimum - slack);
 
     let instance = Instance::new(model, size, connectivity).unwrap();

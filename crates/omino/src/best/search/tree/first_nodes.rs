@@ -12,13 +12,16 @@ use crate::best::search::audit::Rule;
 use crate::best::search::bound::cardinality;
 use crate::best::search::instance::{Instance, Window, overlapping};
 use crate::best::search::params;
+use crate::control::poll_between;
 
 /// Fills the queue, so that no graph will have more than `most_vertices`. There must be an incumbent.
 pub fn push_first_nodes<const N: usize>(worker: &mut Worker<N>, most_vertices: usize) -> Result<()> {
     let shared = worker.shared;
     let bound = cardinality::of_heaviest(shared.instance, &shared.heaviest);
     shared.audit.check_bound(Rule::Cardinality, |_| Some(bound));
-    if bound >= shared.cutoff() {
+    if poll_between(shared.instance.weights.len(), &|| shared.should_stop()).is_err() {
+        worker.queue.abandon(bound);
+    } else if bound >= shared.cutoff() {
         cover_grid(worker, bound, most_vertices)?;
     }
     shared.witnesses(|_| true).survive(Rule::FirstNodes, |region| worker.queue.accounts_for(region));

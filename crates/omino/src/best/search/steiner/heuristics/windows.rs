@@ -79,7 +79,10 @@ impl Windows<'_> {
             let mut groups = Groups::singletons(window.iter().copied());
             network.components(is_outside).iter().for_each(|piece| groups.push(piece.iter().copied()));
             // Every fixed vertex is in the region, and so in the window or in a piece.
-            let part = network.contract_to_origin(&groups, &mut self.tools.renumbering);
+            let Ok(part) = network.contract_to_origin(&groups, &mut self.tools.renumbering, self.search.should_stop)
+            else {
+                break;
+            };
             let is_held = |&group: &u32| is_inside[groups.get(group as usize)[0] as usize];
             let mut held: Vec<u32> = (0..groups.len() as u32).filter(is_held).collect();
             let inner = Scope { network: &part, free: window.len() };
