@@ -106,9 +106,11 @@ def reset_peak() -> int | None:
     """Lowers this process's peak resident size to its present size, and gives that. Only Linux can."""
     if sys.platform != "linux":
         return None
-    # Freed memory that the allocator keeps would be reused unseen.
+    # Freed memory that the allocator or omino keeps would be reused unseen.
     if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
         trim(0)
+    if release := getattr(sys.modules.get("omino._native"), "release_spare_pages", None):
+        release()
     try:
         Path("/proc/self/clear_refs").write_text("5")
     except OSError:

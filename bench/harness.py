@@ -28,12 +28,16 @@ class WrongAnswerError(Exception):
 
 @dataclass(frozen=True)
 class Peer:
-    """A rival. `target` is a least ratio to this peer alone. `expected` is for a peer that does another job."""
+    """A rival. `target` is a least ratio to this peer alone. `expected` is for a peer that does another job.
+
+    A `floor` is no rival: it only moves the memory that any solution must.
+    """
 
     name: str
     contestant: Contestant | Absent
     target: float | None = None
     expected: object = None
+    floor: bool = False
 
 
 @dataclass(frozen=True)
@@ -72,10 +76,12 @@ class Outcome:
 
     omino: Result
     peers: dict[str, Result]
+    floors: Sequence[str] = ()
 
     def rival(self) -> str | None:
         """The fastest peer with the right answer."""
-        return next((name for name, result in self.peers.items() if result.fault is None), None)
+        right = (name for name, result in self.peers.items() if result.fault is None)
+        return next((name for name in right if name not in self.floors), None)
 
     def ratio(self, peer: str) -> float:
         return self.peers[peer].seconds / self.omino.seconds
@@ -164,4 +170,6 @@ def race(case: Case, seconds: float) -> Outcome | Absent:
         name: Result(statistics.median(times[name] or [first.seconds]), first.peak_bytes, first.fault)
         for name, first in checked.items()
     }
-    return Outcome(results.pop("omino"), dict(sorted(results.items(), key=lambda item: item[1].seconds)))
+    ours = results.pop("omino")
+    floors = [peer.name for peer in case.peers if peer.floor]
+    return Outcome(ours, dict(sorted(results.items(), key=lambda item: item[1].seconds)), floors)

@@ -40,7 +40,11 @@ def case_row(case: Case, outcome: Outcome) -> str:
     for peer in case.peers:
         if isinstance(peer.contestant, Absent):
             others.append(f"{peer.name} not run: {peer.contestant.reason}")
-        if peer.target is not None:
+        if peer.floor:
+            multiple = outcome.omino.seconds / outcome.peers[peer.name].seconds
+            aim = "" if peer.target is None else f", at most {1 / peer.target:g}{verdict(multiple <= 1 / peer.target)}"
+            aims.append(f"{multiple:.2f} times {peer.name}{aim}")
+        elif peer.target is not None:
             right = peer.name in outcome.peers and outcome.peers[peer.name].fault is None
             aims.append(f"{peer.name} {goal(peer.target, outcome.ratio(peer.name) if right else None)}")
     if case.target_bytes is not None:

@@ -20,8 +20,14 @@ EQUAL_SECONDS = 4
 # With a wider gap than this after EQUAL_SECONDS, the baseline is not given PROOF_SECONDS.
 HOPELESS_GAP = 0.002
 MEAN_TARGET = 1.5
-GAP_TARGETS = {("rand500", 1000): 0.003, ("spikes", 200): 0.3, ("spikes", 1000): 0.3}
-GAP_AIMS = {("rand500", 500): 0, ("spikes", 200): 0.05, ("spikes", 1000): 0.05}
+# For a grid and a size: the widest gap, after so many seconds, in each of so many runs.
+GAP_TARGETS = {
+    ("rand500", 500): (0, 10, 1),
+    ("rand500", 1000): (0.001, 4, 5),
+    ("spikes", 200): (0.05, 4, 1),
+    ("spikes", 1000): (0.05, 10, 1),
+    ("spikes", 10000): (0.05, 10, 1),
+}
 
 
 @dataclass(frozen=True)
@@ -71,7 +77,7 @@ def report(bench: Bench) -> Iterator[str]:
         our_time, peer_time = median_times(ours, peer)
         ratios.append(peer_time / our_time if ours.proven else None)
         outcome = times(peer_time / our_time) if ours.proven else f"gap {percent(ours.gap)}"
-        aim = f"proof{verdict(ours.proven)}"
+        aim = f"proof{verdict(ours.proven)}; {goal(1, peer_time / our_time)}"
         yield line(case.name, f"{ours.sum:,}", duration(our_time), duration(peer_time), outcome, aim)
     if proven := [ratio for ratio in ratios if ratio is not None]:
         mean = statistics.geometric_mean(proven)
@@ -83,14 +89,16 @@ def report(bench: Bench) -> Iterator[str]:
     for case, peer in unproven:
         ours = run_omino(bench, case, EQUAL_SECONDS)
         theirs = [f"not run: {peer.reason}", "", ""] if isinstance(peer, Absent) else peer.figures()
-        yield line(case.name, *ours.figures(), *theirs, "; ".join(targets(case, ours, peer)))
+        yield line(case.name, *ours.figures(), *theirs, "; ".join(targets(bench, case, ours, peer)))
 
 
-def targets(case: Known, ours: Run, peer: Run | Absent) -> Iterator[str]:
+def targets(bench: Bench, case: Known, ours: Run, peer: Run | Absent) -> Iterator[str]:
     yield f"sum no lower{verdict(None if isinstance(peer, Absent) else ours.sum >= peer.sum)}"
-    for label, gaps in (("", GAP_TARGETS), ("further aim: ", GAP_AIMS)):
-        if (most := gaps.get((case.grid, case.size))) is not None:
-            yield label + (f"gap {100 * most:g}%" if most else "proof") + verdict(ours.gap <= most)
+    if target := GAP_TARGETS.get((case.grid, case.size)):
+        most, seconds, runs = target
+        gaps = [run_omino(bench, case, seconds).gap for _ in range(runs)]
+        aim = f"gap {100 * most:g}%" if most else "proof"
+        yield f"{aim} in {seconds} s ({', '.join(map(percent, gaps))}){verdict(max(gaps) <= most)}"
 
 
 def text_file(bench: Bench, case: Known) -> Path:

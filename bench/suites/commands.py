@@ -69,6 +69,24 @@ class Jobs:
 
         return self.run(f"best {region} --json", self.saved(heights), read=read), [(5000 * size**2, True)]
 
+    def reserve(self) -> Job:
+        """The budget buys just the planted square."""
+        costs = self.saved(np.ones_like(self.heights), "costs.npy")
+        return self.best(f"--cost {costs} --budget 100", 10)
+
+    def corridor_between(self) -> Job:
+        """One row costs next to nothing."""
+        costs = self.heights + 1
+        costs[100] = 1
+        words = f"best --minimize --require 100,0 --require 100,{self.side - 1} --json"
+        return self.run(words, self.saved(costs), read=lambda out: json.loads(out)["regions"][0]["sum"]), self.side
+
+    def sites(self) -> Job:
+        heights = self.heights.copy()
+        heights[100:103, 200:206] = 5000
+        words = "best --size 9 --sites 2 --json"
+        return self.run(words, self.saved(heights), read=lambda out: json.loads(out)["score"]), 18 * 5000
+
     def top(self) -> Job:
         heights = self.heights[:SIDE, :SIDE]
         count = 50 * self.scale
@@ -123,6 +141,24 @@ class Jobs:
         process = self.run("sieve --min-size 9 -o", out, self.saved(self.mask), read=lambda _: np.load(out))
         return process, self.mask & (np.bincount(labels.ravel()) >= 9)[labels]
 
+    @cached_property
+    def bricks(self) -> Grid:
+        """Each pair of rows and of columns has a value of its own."""
+        return np.arange(1, self.side**2 // 4 + 1, dtype=np.int32).reshape(self.side // 2, -1).repeat(2, 0).repeat(2, 1)
+
+    def contacts(self) -> Job:
+        out = self.folder / "out.csv"
+        process = self.run("measure --by value --contacts", out, self.saved(self.bricks), read=lambda _: rows_in(out))
+        return process, self.side * (self.side // 2 - 1)
+
+    def merge(self) -> Job:
+        """Specks lie apart in one field."""
+        out = self.folder / "out.npy"
+        specks = np.ones_like(self.heights)
+        specks[::2, ::2] = self.heights[::2, ::2]
+        process = self.run("sieve --min-size 2 --merge -o", out, self.saved(specks), read=lambda _: np.load(out))
+        return process, np.ones_like(specks)
+
     def split(self, flags: str, *paths: Path, read: Callable[[str], object]) -> Job:
         """No two cells are equal, so each is a block."""
         cells = default_rng(0).permutation(self.side**2 // 4).reshape(self.side // 2, -1)
@@ -156,6 +192,10 @@ COMMANDS: dict[str, Callable[[Jobs], Job]] = {
     "best --size 4": lambda jobs: jobs.best("--size 4", 2),
     "best --size 100": lambda jobs: jobs.best("--size 100", 10),
     "best --shape 50x50": lambda jobs: jobs.best("--shape 50x50", 50),
+    "best --shape-index": lambda jobs: jobs.best("--size 100 --shape-index 1.2", 10),
+    "best --budget": Jobs.reserve,
+    "best --require": Jobs.corridor_between,
+    "best --sites": Jobs.sites,
     "best --top": Jobs.top,
     "count, a corridor": Jobs.corridor,
     "count --inclusion --json": Jobs.dominoes,
@@ -169,7 +209,9 @@ COMMANDS: dict[str, Callable[[Jobs], Job]] = {
     ),
     "label --table": lambda jobs: jobs.label("--table", "out.csv", rows_in),
     "measure --table": Jobs.measure,
+    "measure --contacts": Jobs.contacts,
     "sieve -o .npy": Jobs.sieve,
+    "sieve --merge": Jobs.merge,
     "split --json": lambda jobs: jobs.split("--json", read=lambda out: len(json.loads(out)["counts"])),
     "split --picture": lambda jobs: jobs.split(
         "--picture", jobs.folder / "out.png", read=lambda out: int(out.split()[0])

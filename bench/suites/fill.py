@@ -15,20 +15,23 @@ from grids import Grid, Mask
 from harness import THREADS, Bench, Case, Group, Peer
 from labels import CC3D_MODES, cc3d_labels
 
-GENERATED = Group("masks that need no file", 6)
+GENERATED = Group("masks that need no file", 7)
+LEAST_RATIO = 1.5
+# The most time on a real mask, in times that of one copy.
+MOST_COPIES = 1.5
 FILES = ["building_mask.tif", "world_mask.tif"]
 
 
 def cases(bench: Bench) -> Iterator[Case]:
     cv2.setNumThreads(THREADS)
     for name in filter(bench.wants, grids.MASKS):
-        yield case(name, grids.mask(name), 4 if name in grids.REAL_2D else 1.2, [GENERATED])
+        yield case(name, grids.mask(name), name in grids.REAL_2D, [GENERATED])
     for file in filter(bench.wants, FILES):
         grid = grids.real(file)
-        yield Case(file, None, grid) if isinstance(grid, Absent) else case(file, grids.tiled(grid != 0), 1.2, [])
+        yield Case(file, None, grid) if isinstance(grid, Absent) else case(file, grids.tiled(grid != 0), True, [])
 
 
-def case(name: str, mask: Mask, target: float, groups: list[Group]) -> Case:
+def case(name: str, mask: Mask, is_real: bool, groups: list[Group]) -> Case:
     recipes: dict[str, Callable[[Mask], Mask]] = {
         "SciPy": partial(by_labels, lambda background: ndimage.label(background)[0]),
         **{
@@ -39,12 +42,13 @@ def case(name: str, mask: Mask, target: float, groups: list[Group]) -> Case:
     if mask.ndim == 2:
         recipes["OpenCV flood"] = by_flood
         recipes["OpenCV label"] = partial(by_labels, opencv_labels)
+    copy = Peer("one copy", Call(mask.copy), 1 / MOST_COPIES if is_real else None, expected=mask, floor=True)
     return Case(
         name,
         filled_by_scipy(mask),
         Call(partial(omino.fill, mask, threads=THREADS)),
-        [Peer(peer, Call(partial(recipe, mask))) for peer, recipe in recipes.items()],
-        target,
+        [*(Peer(peer, Call(partial(recipe, mask))) for peer, recipe in recipes.items()), copy],
+        LEAST_RATIO,
         groups=groups,
     )
 

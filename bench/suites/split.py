@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import product
+from typing import Any
 
 import numpy as np
 import skimage.data
@@ -12,19 +14,41 @@ from contestants import Call
 from grids import Grid
 from harness import THREADS, Bench, Case, Peer
 
+# The most time, in times that of one copy.
+MOST_COPIES = 2
+
 
 def cases(bench: Bench) -> Iterator[Case]:
     photo = np.ascontiguousarray(grids.tiled(skimage.data.camera()))
-    for dtype, tolerance, target in [("uint8", 20, 0.25), ("uint8", 0, None), ("float32", 20, None)]:
-        if bench.wants(name := f"camera, {dtype}, tolerance {tolerance}"):
+    for dtype, tolerance, by_value in product(["uint8", "float32"], [20, 0], [False, True]):
+        if bench.wants(name := f"camera, {dtype}, tolerance {tolerance}{', by value' * by_value}"):
             grid = photo.astype(dtype)
-            ours = Call(partial(count_blocks, grid, tolerance))
-            copy = Peer("one copy", Call(grid.copy), expected=grid)
-            yield Case(name, by_numpy(grid, tolerance), ours, [copy], target)
+            ours = Call(partial(count_by_value if by_value else count_blocks, grid, tolerance))
+            expected = (by_value_in_numpy if by_value else by_numpy)(grid, tolerance)
+            yield Case(name, expected, ours, [Peer("one copy", Call(grid.copy), 1 / MOST_COPIES, grid, floor=True)])
 
 
 def count_blocks(grid: Grid, tolerance: int) -> int:
     return len(omino.split(grid, tolerance=tolerance, threads=THREADS))
+
+
+def count_by_value(grid: Grid, tolerance: int) -> dict[Any, int]:
+    return omino.split(grid, tolerance=tolerance, threads=THREADS).counts
+
+
+def by_value_in_numpy(grid: Grid, tolerance: int) -> dict[int, int]:
+    """For a grid of bytes' values that is cut at least once."""
+    low = grid
+    high = grid
+    counts = np.zeros(256, int)
+    while (side := len(low) // 2) > 0:
+        values = low
+        is_single = low == high
+        low = low.reshape(side, 2, side, 2).min((1, 3))
+        high = high.reshape(side, 2, side, 2).max((1, 3))
+        has_cut_parent = (high - low > tolerance).repeat(2, 0).repeat(2, 1)
+        counts += np.bincount(values[is_single & has_cut_parent].astype(int), minlength=256)
+    return {value: int(count) for value, count in enumerate(counts) if count}
 
 
 def by_numpy(grid: Grid, tolerance: int) -> int:

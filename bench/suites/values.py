@@ -1,7 +1,9 @@
 """`label` and `fill` on grids of many values, and on volumes in Fortran order."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
+from itertools import product
 from operator import itemgetter
 
 import numpy as np
@@ -31,6 +33,8 @@ def cases(bench: Bench) -> Iterator[Case]:
         for kind in ("face", "full"):
             makers[f"label {file}, {kind}"] = partial(on_file, file, partial(labelling, kind=kind))
         makers[f"fill {file}"] = partial(on_file, file, lambda name, grid: filling(name, punctured(grid)))
+    for order, kind in product("CF", ("face", "full")):
+        makers[f"label the connectome, {order} order, {kind}"] = partial(connectome, order, kind)
     makers["label 1,000 scattered values"] = lambda name: labelling(name, scattered(IMAGE), "face")
     makers["fill 1,000 scattered values, 512x512"] = lambda name: filling(name, scattered((512, 512)))
     makers["fill rings of 1,000 values"] = many_rings
@@ -52,6 +56,13 @@ def on_file(file: str, make: Callable[[str, Grid], Case], name: str) -> Case:
         copy = np.ravel_multi_index(places, [place.max() + 1 for place in places])
         grid = np.where(grid, grid + copy * int(tile.max()), 0).astype(tile.dtype)
     return make(name, grid)
+
+
+def connectome(order: str, kind: str, name: str) -> Case:
+    grid = grids.real("connectome_labels.tif")
+    if isinstance(grid, Absent):
+        return Case(name, None, grid)
+    return replace(labelling(name, np.asfortranarray(grid) if order == "F" else grid, kind), target=4)
 
 
 def punctured(grid: Grid) -> Grid:

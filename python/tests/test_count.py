@@ -1,5 +1,6 @@
 import itertools
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -155,3 +156,11 @@ def test_a_hopeless_count_is_refused_with_an_estimate():
 def test_the_time_limit_is_an_error():
     with pytest.raises(omino.LimitError, match="time limit"):
         omino.count(np.ones((100, 100)), 14, time_limit=0.01)
+
+
+@pytest.mark.parametrize("make", [lambda: omino.list_regions(np.ones((5, 5)), 7), lambda: omino.shapes(10)])
+def test_threads_can_share_an_iterator(make):
+    shared = make()
+    with ThreadPoolExecutor(4) as pool:
+        parts = list(pool.map(lambda _: list(shared), range(4)))
+    assert sorted(item.tobytes() for part in parts for item in part) == sorted(item.tobytes() for item in make())

@@ -10,7 +10,6 @@ const NO_CAP: isize = isize::MAX;
 static CAP: AtomicIsize = AtomicIsize::new(NO_CAP);
 /// Since the cap was set. Giving back what was taken before that can make it negative.
 static TAKEN: AtomicIsize = AtomicIsize::new(0);
-static PEAK: AtomicIsize = AtomicIsize::new(0);
 static ON_EXCESS: Mutex<fn()> = Mutex::new(|| ());
 
 /// Holds a cap in place until it is dropped. There is one for the whole process.
@@ -19,17 +18,10 @@ pub struct Cap(());
 impl Cap {
     /// Before more than `bytes` are taken from now on, the cap is lifted and `on_excess` is called. It must not panic.
     pub fn set(bytes: u64, on_excess: fn()) -> Self {
-        crate::release_spare_pages();
         *ON_EXCESS.lock().unwrap_or_else(PoisonError::into_inner) = on_excess;
         TAKEN.store(0, Relaxed);
-        PEAK.store(0, Relaxed);
         CAP.store(isize::try_from(bytes).unwrap_or(NO_CAP), Relaxed);
         Self(())
-    }
-
-    /// The most bytes that were held at once.
-    pub fn peak(&self) -> u64 {
-        PEAK.load(Relaxed).unsigned_abs() as u64
     }
 }
 
@@ -49,7 +41,7 @@ pub fn is_capped() -> bool {
 #[inline]
 pub fn take(bytes: usize) {
     if is_capped() {
-        count(bytes as isize);
+        count(isize::try_from(bytes).unwrap_or(isize::MAX));
     }
 }
 
@@ -63,10 +55,6 @@ pub fn give_back(bytes: usize) {
 
 fn count(bytes: isize) {
     let taken = TAKEN.fetch_add(bytes, Relaxed).saturating_add(bytes);
-    if taken <= PEAK.load(Relaxed) {
-        return;
-    }
-    PEAK.fetch_max(taken, Relaxed);
     // Of several threads, only the one that lifts the cap goes on.
     if taken > CAP.load(Relaxed) && CAP.swap(NO_CAP, Relaxed) != NO_CAP {
         let on_excess = *ON_EXCESS.lock().unwrap_or_else(PoisonError::into_inner);

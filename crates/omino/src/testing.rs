@@ -41,6 +41,14 @@ pub fn awkward_width(rng: &mut Rng) -> usize {
     if rng.bool() { rng.usize(1..20) } else { 64 * rng.usize(1..3) + rng.usize(..5) - 2 }
 }
 
+/// A shape whose rows, slices or bands take several blocks of words.
+pub fn long_shape(rng: &mut Rng) -> Vec<usize> {
+    let mut shape =
+        pick(rng, &[&[3, 16_384][..], &[2, 2, 16_448], &[300, 64], &[140, 128], &[3, 150, 64], &[2, 90, 192]]).to_vec();
+    *shape.last_mut().unwrap() += pick(rng, &[0, 0, 1]);
+    shape
+}
+
 /// Cells drawn from `values` with random odds, in patches of random size, in C or Fortran order.
 pub fn patchy<T: Copy>(rng: &mut Rng, shape: &[usize], values: &[T]) -> ArrayD<T> {
     let bag: Vec<T> = values.iter().flat_map(|&value| vec![value; rng.usize(1..5).pow(2)]).collect();

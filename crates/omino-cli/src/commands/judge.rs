@@ -12,6 +12,7 @@ use crate::format::limits;
 use crate::judging::{self, Oracle, ProblemName, ProblemParser};
 use crate::output::{Notes, print, print_text};
 use crate::process::MAPPING;
+use crate::process::ctrl_c;
 use crate::writing::{picture_path, refuse_clashes};
 
 const AFTER_HELP: &str = "\
@@ -66,6 +67,7 @@ impl Judge {
         }
         print_text(&answer.output)?;
         if !self.picture.is_empty() {
+            ctrl_c::catch()?;
             judging::draw(&problem.evidence(&input, "")?, &self.picture)?;
         }
         Ok(())

@@ -21,6 +21,7 @@ static LIMIT: AtomicU64 = AtomicU64::new(0);
 static DRAFT: Mutex<Option<PathBuf>> = Mutex::new(None);
 
 pub fn hold_to(limit: u64) -> Cap {
+    omino_machine::release_spare_pages();
     LIMIT.store(limit, Ordering::Relaxed);
     Cap::set(limit.saturating_mul(SHARES).saturating_add(ALLOWANCE), fail)
 }

@@ -30,6 +30,13 @@ pub fn fail_plainly() {
 /// running out of memory is status 2. Stable Rust has no other way to tell that abort from the rest.
 pub struct Allocator;
 
+/// With what the system's allocator adds, which is most of a small allocation.
+#[inline]
+fn footprint(bytes: usize) -> usize {
+    const OVERHEAD: usize = 24;
+    bytes.saturating_add(OVERHEAD)
+}
+
 #[inline]
 fn recorded(pointer: *mut u8) -> *mut u8 {
     if pointer.is_null()
@@ -46,29 +53,29 @@ fn recorded(pointer: *mut u8) -> *mut u8 {
 unsafe impl GlobalAlloc for Allocator {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        meter::take(layout.size());
+        meter::take(footprint(layout.size()));
         // SAFETY: the caller keeps the same contract.
         recorded(unsafe { System.alloc(layout) })
     }
 
     #[inline]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        meter::take(layout.size());
+        meter::take(footprint(layout.size()));
         // SAFETY: the caller keeps the same contract.
         recorded(unsafe { System.alloc_zeroed(layout) })
     }
 
     #[inline]
     unsafe fn realloc(&self, pointer: *mut u8, layout: Layout, new_size: usize) -> *mut u8 {
-        meter::give_back(layout.size());
-        meter::take(new_size);
+        meter::give_back(footprint(layout.size()));
+        meter::take(footprint(new_size));
         // SAFETY: the caller keeps the same contract, and `pointer` came from `System`.
         recorded(unsafe { System.realloc(pointer, layout, new_size) })
     }
 
     #[inline]
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        meter::give_back(layout.size());
+        meter::give_back(footprint(layout.size()));
         // SAFETY: the caller keeps the same contract, and `pointer` came from `System`.
         unsafe { System.dealloc(pointer, layout) }
     }

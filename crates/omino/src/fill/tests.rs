@@ -1,10 +1,12 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
-use ndarray::{Array2, ArrayD, Axis, Dimension};
+use ndarray::{Array2, ArrayD, Axis, Dimension, s};
 
 use super::*;
-use crate::testing::{CONNECTIVITIES, awkward_width, components, controls, for_seeds, neighbours, patchy, pick};
+use crate::testing::{
+    CONNECTIVITIES, awkward_width, components, controls, for_seeds, long_shape, neighbours, patchy, pick,
+};
 use crate::{Cell, Connectivity, Grid};
 
 const NODATA: i16 = -1;
@@ -71,6 +73,9 @@ fn check(cells: &ArrayD<i16>, options: &FillOptions) {
         let mut filled = ArrayD::zeros(cells.shape());
         holes.paint_copy(cells, &mut filled).unwrap();
         assert_eq!((&filled, holes.count().unwrap()), (&expected, count));
+        let mut anew = ArrayD::from_elem(cells.shape(), 99);
+        holes.paint_copy_of_grid(cells, &mut anew).unwrap();
+        assert_eq!(anew, expected);
         assert_eq!(holes.filled(), filled.iter().zip(cells).filter(|(new, old)| new != old).count() as u64);
     }
 }
@@ -81,6 +86,31 @@ fn fills_equal_the_definition() {
         let (cells, options) = random_case(rng);
         check(&cells, &options);
     });
+}
+
+#[test]
+fn fills_equal_the_definition_across_blocks() {
+    for_seeds(12, |rng| {
+        let shape = long_shape(rng);
+        let cells = patchy(rng, &shape, &[0, 5]);
+        check(&cells, &FillOptions::new().connectivity(pick(rng, &CONNECTIVITIES)));
+    });
+}
+
+#[test]
+fn a_corridor_too_long_to_follow_is_settled_by_its_runs() {
+    for connectivity in CONNECTIVITIES {
+        // It winds up and down from a door at the top left, and one wall closes its last part.
+        let mut cells = Array2::from_elem((60, 131), 5);
+        for col in (1..130).step_by(2) {
+            cells.slice_mut(s![1..59, col]).fill(0);
+            cells[[if col % 4 == 1 { 58 } else { 1 }, col + 1]] = 0;
+        }
+        cells[[0, 1]] = 0;
+        cells[[30, 101]] = 5;
+        cells.column_mut(130).fill(5);
+        check(&cells.into_dyn(), &FillOptions::new().connectivity(connectivity));
+    }
 }
 
 #[test]
@@ -122,7 +152,7 @@ fn nested_and_crossing_rings_go_to_the_innermost() {
 }
 
 #[test]
-fn mazes_that_outlast_the_sweeps_are_filled_too() {
+fn mazes_at_the_edge_of_percolation_are_filled_too() {
     for_seeds(12, |rng| {
         let connectivity = pick(rng, &CONNECTIVITIES);
         let (shape, walls): (&[usize], _) = match (rng.bool(), connectivity) {

@@ -1,19 +1,25 @@
 use std::f64::consts::TAU;
 
 use fastrand::Rng;
-use ndarray::{Array2, Dimension, array};
+use ndarray::{Array2, Dimension, ShapeBuilder, array};
 
 use super::*;
-use crate::testing::{CONNECTIVITIES, awkward_width, components, controls, for_seeds, neighbours, patchy, pick};
+use crate::testing::{
+    CONNECTIVITIES, awkward_width, components, controls, for_seeds, long_shape, neighbours, patchy, pick,
+};
 use crate::{Value, measure};
 
 const NODATA: i16 = -1;
 
 fn random_case(rng: &mut Rng) -> (ArrayD<i16>, LabelOptions) {
     let shape = [rng.usize(1..5), rng.usize(1..9), awkward_width(rng)];
-    let values = pick(rng, &[&[0, 5][..], &[0, 5, 6], &[0, 5, 6, 261, NODATA]]);
     let axes = rng.usize(..2);
-    let cells = patchy(rng, &shape[axes..], values);
+    case_of_shape(rng, &shape[axes..])
+}
+
+fn case_of_shape(rng: &mut Rng, shape: &[usize]) -> (ArrayD<i16>, LabelOptions) {
+    let values = pick(rng, &[&[0, 5][..], &[0, 5, 6], &[0, 5, 6, 261, NODATA]]);
+    let cells = patchy(rng, shape, values);
     let mut options = LabelOptions::new().connectivity(pick(rng, &CONNECTIVITIES)).binary(rng.u8(..4) == 0);
     options.wrap = (0..cells.ndim()).filter(|_| rng.u8(..5) == 0).collect();
     options.background = pick(rng, &[Some(0), Some(0), Some(5), None]).map(Value::from);
@@ -39,27 +45,53 @@ fn naive(cells: &ArrayD<i16>, options: &LabelOptions) -> Vec<(Vec<Vec<usize>>, b
     regions
 }
 
+fn check_labels((cells, options): (ArrayD<i16>, LabelOptions)) {
+    let regions = naive(&cells, &options);
+    let mut expected = ArrayD::zeros(cells.shape());
+    for ((region, _), label) in regions.iter().zip(1u32..) {
+        for cell in region {
+            expected[&cell[..]] = label;
+        }
+    }
+    let floats = cells.mapv(f64::from);
+    // Masked cells hold a value that others have too.
+    let mask = cells.mapv(|cell| cell == NODATA);
+    let hidden = cells.mapv(|cell| if cell == NODATA { 6 } else { cell });
+    for (index, control) in controls().into_iter().enumerate() {
+        let grid = match index % 3 {
+            0 => Grid::new(&floats).unwrap().nodata(NODATA),
+            1 => Grid::new(&cells).unwrap().nodata(NODATA),
+            _ => Grid::new(&hidden).unwrap().mask(&mask).unwrap(),
+        };
+        let labels = label(&grid, &options.clone().control(control)).unwrap();
+        assert_eq!((labels.count(), labels.to_array::<u32>().unwrap()), (regions.len() as u64, expected.clone()));
+        assert!(labels.measure().unwrap().size.iter().copied().eq(regions.iter().map(|(cells, _)| cells.len() as u64)));
+        let mut wide = ArrayD::from_elem(cells.shape(), -1);
+        labels.paint(&mut wide).unwrap();
+        assert_eq!(wide, expected.mapv(i64::from));
+    }
+}
+
 #[test]
 fn labels_equal_flooding() {
-    for_seeds(400, |rng| {
-        let (cells, options) = random_case(rng);
-        let regions = naive(&cells, &options);
-        let mut expected = ArrayD::zeros(cells.shape());
-        for ((region, _), label) in regions.iter().zip(1u32..) {
-            for cell in region {
-                expected[&cell[..]] = label;
-            }
-        }
-        let floats = cells.mapv(f64::from);
-        for (index, control) in controls().into_iter().enumerate() {
-            let grid = if index % 3 == 0 { Grid::new(&floats) } else { Grid::new(&cells) }.unwrap().nodata(NODATA);
-            let labels = label(&grid, &options.clone().control(control)).unwrap();
-            assert_eq!((labels.count(), labels.to_array::<u32>().unwrap()), (regions.len() as u64, expected.clone()));
-            let mut wide = ArrayD::from_elem(cells.shape(), -1);
-            labels.paint(&mut wide).unwrap();
-            assert_eq!(wide, expected.mapv(i64::from));
-        }
+    for_seeds(400, |rng| check_labels(random_case(rng)));
+}
+
+#[test]
+fn labels_equal_flooding_across_blocks() {
+    for_seeds(24, |rng| {
+        let shape = long_shape(rng);
+        check_labels(case_of_shape(rng, &shape));
     });
+}
+
+#[test]
+fn a_few_regions_in_fortran_order_are_numbered_by_rows() {
+    let mut cells = Array2::zeros((60, 60).f());
+    for (cell, value) in [([1, 50], 7), ([20, 3], 8), ([21, 2], 7), ([40, 30], 9)] {
+        cells[cell] = value;
+    }
+    check_labels((cells.into_dyn(), LabelOptions::new()));
 }
 
 #[test]

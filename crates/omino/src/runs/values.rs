@@ -17,6 +17,8 @@ use crate::{Control, Result};
 
 /// For its place in a hash table that may be half empty, and in the lists.
 const BYTES_PER_VALUE: usize = 64;
+/// A row with no more runs is labelled before memory is checked.
+const UNCHECKED_RUNS: usize = 1 << 14;
 
 /// A value in one band. They sort by slice, if slices are separate, and then by value.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -105,6 +107,11 @@ impl<'a> Labeller<'a> {
         let slice = if self.topology.is_planar() { (row / height) as u32 } else { 0 };
         if self.found.last().is_some_and(|last| last.slice != slice) && !self.label_of.is_empty() {
             self.label_of = FxHashMap::default();
+        }
+        // A row may be most of the grid.
+        let runs: usize = starts.iter().map(|starts| starts.count_ones() as usize).sum();
+        if runs > UNCHECKED_RUNS {
+            room(runs * (size_of::<u64>() + size_of::<u32>()))?;
         }
         self.row_keys.clear();
         self.keys.of_marked(row * width, starts, &mut self.row_keys);

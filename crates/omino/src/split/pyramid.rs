@@ -16,6 +16,8 @@ use crate::{Control, Grid, Result, Value};
 
 /// A strip has at most this many rows, unless the base is greater.
 const STRIP: usize = 16;
+/// Besides a strip, the stages of a thread hold about so many rows.
+const WORKING_ROWS: usize = 8;
 /// With nodata, a byte for each cell's state, and less than one more for the states above it.
 const BYTES_PER_CELL_WITH_NODATA: usize = 2;
 
@@ -49,7 +51,10 @@ pub struct Pyramid {
 
 impl Pyramid {
     pub fn new<T: Number>(grid: &Grid, cells: &[T], plan: Plan, control: &Control) -> Result<Self> {
-        control.require_memory(cells.len() / plan.base + size_of_val(cells) / STRIP, "split")?;
+        let strip_rows = STRIP.min(grid.layout.rows()) + WORKING_ROWS;
+        let strips = control.threads_for(size_of_val(cells)).min(grid.layout.rows().div_ceil(STRIP));
+        let strip_bytes = strips * strip_rows * grid.layout.width() * size_of::<T>();
+        control.require_memory(cells.len() / plan.base + size_of_val(cells) / STRIP + strip_bytes, "split")?;
         let states = cell_states(grid, control)?;
         let has_nodata = states.is_some();
         let mut layers = vec![Layer { rows: grid.layout.rows(), cols: grid.layout.width(), states }];

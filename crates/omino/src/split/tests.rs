@@ -86,6 +86,24 @@ fn blocks_equal_the_recursive_twin() {
 }
 
 #[test]
+fn many_values_are_counted_and_keep_to_the_memory_limit() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for most in [200, 50_000] {
+        let cells = Array2::from_shape_simple_fn((300, 330), || rng.i32(0..most));
+        let options = SplitOptions::new().max_block(1);
+        let mut expected = BTreeMap::new();
+        cells.for_each(|&cell| *expected.entry(cell).or_insert(0) += 1);
+        let expected = Vec::from_iter(expected.into_iter().map(|(cell, count)| (Some(Value::from(cell)), count)));
+        let floats = cells.mapv(f64::from);
+        for grid in [Grid::new(&cells).unwrap(), Grid::new(&floats).unwrap()] {
+            let blocks = split(&grid, &options.clone().control(Control::new().memory_limit(1 << 20))).unwrap();
+            assert_eq!(blocks.counts(), expected);
+            assert_eq!(blocks.try_counts().is_ok(), most == 200);
+        }
+    }
+}
+
+#[test]
 fn differences_do_not_saturate() {
     let blocks = |tolerance| {
         split(&Grid::new(&array![[-128i8, 127]]).unwrap(), &SplitOptions::new().tolerance(tolerance)).unwrap().len()

@@ -12,10 +12,10 @@
 //! | `area` | Patches of the grid with a bound each, where the cells are too many for a graph |
 //! | `bound` | Upper bounds: dual ascent, its Lagrange multiplier, and flows that price the perimeter |
 //! | `reduce` | Reduction tests, which delete cells and fix them in |
+//! | `steiner` | The search with a range of sizes, a budget, a target or required cells, on contracted networks |
 //! | `heuristics` | Primal heuristics, which find good regions |
 //! | `tree` | The work on a node, and branching |
 //! | `boxes` | The search under a limit on the perimeter, by branch and bound over bounding boxes |
-//! | `steiner` | The search with a range of sizes, a budget, a target or required cells, on contracted networks |
 //!
 //! A *cell* is a place in the instance, a *vertex* is a cell of a graph, and a *node* is a subproblem in the tree.
 //! The *cutoff* is the least score that would improve on the incumbent.

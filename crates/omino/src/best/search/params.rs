@@ -117,9 +117,10 @@ pub const RAISE_DIVISOR: i64 = 8;
 pub const STEP_UP_DIVISOR: f64 = 16.0;
 /// The longest step down. Ascents slow down steeply as the threshold falls, so it is shorter.
 pub const STEP_DOWN_DIVISOR: f64 = 32.0;
-/// Above this effort, in visits a vertex, steps down shrink in proportion.
+/// Steps down shrink in proportion to the effort, in visits a vertex, over this.
 pub const EASY_EFFORT: f64 = 2.0;
-/// They shrink by at most this factor.
+/// They shrink by a factor between these.
+pub const LEAST_STEP_DAMPING: f64 = 0.5;
 pub const MOST_STEP_DAMPING: f64 = 3.0;
 /// A step aims this many gaps below the bound, since the slope flattens on the way.
 pub const POLYAK_FACTOR: f64 = 1.25;
@@ -181,6 +182,13 @@ pub const SUPPORT_EXTRA_VERTICES: usize = 200;
 pub const GUIDED_SIZE: usize = 500;
 /// That pass has its threshold this share below the mean weight at the cutoff.
 pub const GUIDING_THRESHOLD_DIVISOR: i64 = 64;
+/// A pass over a first node names so many cells to grow regions from, this many roots of the size apart,
+pub const PROMISING_CELLS: usize = 32;
+pub const SEED_SPACING: f64 = 1.5;
+/// and with more than this share of the greatest load.
+pub const SEED_LOAD_DIVISOR: i64 = 4;
+/// Below the guided size they are tried at once, for this fraction of the ascent's work, since the pass then deletes more.
+pub const SEED_WORK_FRACTION: f64 = 0.2;
 /// A graph is rebuilt only to delete more than this share of its vertices.
 pub const REBUILD_DIVISOR: usize = 32;
 /// A node that keeps more than this many tenths of its vertices, in one component, is divided by roots.
@@ -197,7 +205,7 @@ pub const ROOTED_BUDGETS: u64 = 8;
 /// A support is likely to make a good region if its size is off by at most this share.
 pub const GOOD_SUPPORT_DIVISOR: u64 = 8;
 /// Candidates for strong branching of each kind: prizes, and vertices that join them.
-pub const CANDIDATES_PER_KIND: usize = 4;
+pub const CANDIDATES_PER_KIND: usize = 8;
 /// How a prize is favoured if neither, one or both of the latest supports hold it. Disputed ones split a node best.
 pub const PRIZE_PRIORITIES: [f64; 3] = [0.05, 1.0, 0.3];
 /// The same for a joining vertex. A random number below 1 breaks ties.
@@ -312,3 +320,24 @@ pub const MOST_DRAWS: usize = 3_000_000;
 /// The temperature falls this much faster than the moves run out, so that the last fifth take no loss.
 pub const COOLING_RATE: f64 = 1.25;
 pub const MOVES_PER_CLOCK_CHECK: usize = 256;
+
+// Reconnecting windows.
+
+/// From this size, windows are reconnected. Growing finds the best tree for a smaller region.
+pub const RECONNECTED_SIZE: usize = 100;
+/// A move that gains is charged this share of its work, so that the kind of move that pays gets the time.
+pub const REFUND_DIVISOR: u64 = 8;
+/// A move solves a window for every so many cells, up to the next number, before the region gets its size back.
+pub const CELLS_PER_RECONNECTION: usize = 120;
+pub const MOST_RECONNECTIONS: usize = 100;
+/// Half the side of a window.
+pub const RECONNECTED_RADII: std::ops::RangeInclusive<usize> = 8..=18;
+/// A window may leave out a piece of at most so many cells.
+pub const MOST_LOOSE_PIECE: usize = 60;
+/// The price lies this fraction of the way from the one that keeps the size to the threshold. It then prunes poor
+/// branches, in whose place better ones can grow.
+pub const THRESHOLD_WEIGHT: f64 = 0.7;
+/// After each window it moves by this share of its distance to the nearer end of the weights.
+pub const PRICE_STEP_DIVISOR: i64 = 100;
+/// Finding the piece that a cell of a region is in costs this share of a visit.
+pub const PIECE_WORK_DIVISOR: u64 = 4;

@@ -1,6 +1,7 @@
 //! What every part of the search sees, on every thread.
 
 use std::sync::atomic::{AtomicI64, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::audit::{Audit, KnownRegion, Rule, Witnesses};
 use super::incumbent::Incumbent;
@@ -19,6 +20,8 @@ pub struct Shared<'a> {
     pub incumbent: Incumbent,
     pub audit: &'a Audit,
     threshold_hint: AtomicI64,
+    /// Cells round which the latest pass over a first node allows the best regions, best first.
+    promising: Mutex<Vec<u32>>,
 }
 
 impl<'a> Shared<'a> {
@@ -28,7 +31,15 @@ impl<'a> Shared<'a> {
         let factor = instance.magnification as f64;
         let magnified = |Magnitudes { origin, spread }| Magnitudes { origin: origin * factor, spread: spread * factor };
         let incumbent = Incumbent::new(instance.granularity, model.scaling.magnitudes(instance.size).map(magnified));
-        let shared = Self { model, instance, heaviest, incumbent, audit, threshold_hint: AtomicI64::new(NO_HINT) };
+        let shared = Self {
+            model,
+            instance,
+            heaviest,
+            incumbent,
+            audit,
+            threshold_hint: AtomicI64::new(NO_HINT),
+            promising: Mutex::default(),
+        };
         let is_open = |region: &KnownRegion| region.cells.iter().all(|&cell| instance.weight(cell) != BLOCKED);
         shared.witnesses(|_| true).survive(Rule::SmallIslands, is_open);
         (shared.heaviest.len() >= instance.size).then_some(shared)
@@ -60,6 +71,10 @@ impl<'a> Shared<'a> {
 
     pub fn set_threshold_hint(&self, threshold: i64) {
         self.threshold_hint.store(threshold, Ordering::Relaxed);
+    }
+
+    pub fn promising_cells(&self) -> MutexGuard<'_, Vec<u32>> {
+        self.promising.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// See [`Audit::witnesses`].

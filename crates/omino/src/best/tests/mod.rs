@@ -1,4 +1,5 @@
 mod infeasible;
+mod limits;
 pub mod plans;
 
 use std::time::Duration;

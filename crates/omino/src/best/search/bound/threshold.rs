@@ -133,7 +133,7 @@ impl ThresholdSearch {
     /// How far to go from the best probe towards one side; negative for below.
     fn step(&self, best: Probe, side: Side, gap: f64) -> f64 {
         let span = self.weight_span as f64;
-        let damping = (self.effort / params::EASY_EFFORT).clamp(1.0, params::MOST_STEP_DAMPING);
+        let damping = (self.effort / params::EASY_EFFORT).clamp(params::LEAST_STEP_DAMPING, params::MOST_STEP_DAMPING);
         let longest = match side {
             Side::Below => span / params::STEP_DOWN_DIVISOR / damping,
             Side::Above => span / params::STEP_UP_DIVISOR,

@@ -85,7 +85,9 @@ fn audited_search(
         let limits = "best searches up to 2^32 cells for a compact region of up to 2^28";
         return Err(Error::Limit(format!("{limits}, got {cells} and {size}")));
     }
-    let overview_bytes = cells / Overview::tile_side(size).pow(2) * size_of::<Tile>();
+    let [tile_rows, tile_cols] =
+        [model.cells.rows, model.cells.cols].map(|len| len.div_ceil(Overview::tile_side(size)));
+    let overview_bytes = tile_rows * tile_cols * size_of::<Tile>();
     model.context.control.require_memory(overview_bytes, "the search")?;
     let timer = model.stats.time(Phase::Setup);
     let overview = Overview::new(model, size);

@@ -5,6 +5,7 @@ use omino_machine::Buffer;
 
 use super::grow::{self, Grower, Request};
 use super::marks::{mark, unmark};
+use super::reconnect::Reconnector;
 use super::subinstance::Subinstance;
 use super::trim::{self, Trimmer};
 use super::{anneal, greedy, rectangles};
@@ -20,6 +21,10 @@ pub struct LocalSearch<'a> {
     marks: Buffer<u32>,
     grower: Grower,
     trimmer: Trimmer,
+    reconnector: Reconnector,
+    /// The work of reconnecting, and of all other moves. A move that gains counts only in part.
+    reconnecting_charge: u64,
+    regrowing_charge: u64,
     /// The region being worked on, which may be a little worse than the incumbent.
     current: ScoredRegion,
     /// The best that a guide has led to since the last restart, short of the incumbent.
@@ -37,7 +42,7 @@ impl<'a> LocalSearch<'a> {
         /// A visit, its entries in the queues, and its place in a tree.
         const BYTES_PER_VISIT: usize = 200;
         let visits = cells.min(grow::most_visits(size));
-        size_of::<u32>() * cells + BYTES_PER_VISIT * visits + trim::table_bytes(size, cells)
+        size_of::<u32>() * (cells + 3 * size) + BYTES_PER_VISIT * visits + trim::table_bytes(size, cells)
     }
 
     /// The cells of a guide count as visits, so a larger one would leave a tree too few to grow by.
@@ -52,6 +57,9 @@ impl<'a> LocalSearch<'a> {
             marks: Buffer::zeroed(shared.instance.weights.len())?,
             grower: Grower::default(),
             trimmer: Trimmer::default(),
+            reconnector: Reconnector::new(seed),
+            reconnecting_charge: 0,
+            regrowing_charge: 0,
             current: ScoredRegion::none(),
             runner_up: None,
             misses: 0,
@@ -124,6 +132,24 @@ impl<'a> LocalSearch<'a> {
         }
     }
 
+    /// Grows a region from each of some cells in turn, for about so much `work`, and improves the best a little.
+    pub fn try_seeds(&mut self, seeds: &[u32], work: u64) {
+        let shared = self.shared;
+        let end = self.work.saturating_add(work);
+        let threshold = shared.incumbent.get().score / shared.instance.size as i64;
+        self.current = ScoredRegion::none();
+        for &seed in seeds {
+            if self.work >= end - work / 2 || shared.should_stop() {
+                break;
+            }
+            self.follow(&[seed], threshold);
+        }
+        self.misses = 0;
+        while self.work < end && self.misses < params::LEAST_MISSES && !shared.should_stop() {
+            self.step();
+        }
+    }
+
     /// One move, or a restart if the last moves brought nothing.
     pub fn step(&mut self) {
         let Shared { instance, incumbent, heaviest, .. } = self.shared;
@@ -144,14 +170,56 @@ impl<'a> LocalSearch<'a> {
                 self.current = runner_up;
             } else if is_small && self.rng.u8(..params::FRESH_START_ODDS) == 0 {
                 self.current = ScoredRegion::none();
-                let seed = heaviest[self.rng.usize(..heaviest.len())];
+                let promising = self.rng.choice(self.shared.promising_cells().iter().copied());
+                let seed = promising.unwrap_or_else(|| heaviest[self.rng.usize(..heaviest.len())]);
                 self.follow(&[seed], threshold);
                 return;
             }
         } else if !is_small && best.score > self.current.score {
             self.current = best;
         }
-        self.make_move(threshold);
+        self.move_in_turn(threshold);
+    }
+
+    /// Makes the kind of move that has been charged least.
+    fn move_in_turn(&mut self, threshold: i64) {
+        let instance = self.shared.instance;
+        let may_reconnect = instance.edge_cost == 0 && instance.size >= params::RECONNECTED_SIZE;
+        let reconnects = may_reconnect && self.reconnecting_charge < self.regrowing_charge;
+        let work_before = self.work;
+        let score_before = self.current.score;
+        if reconnects {
+            self.reconnect(threshold);
+        } else {
+            self.make_move(threshold);
+        }
+        let work = self.work - work_before;
+        let charge = if self.current.score > score_before { work / params::REFUND_DIVISOR } else { work };
+        let account = if reconnects { &mut self.reconnecting_charge } else { &mut self.regrowing_charge };
+        *account += charge;
+    }
+
+    /// Solves a few windows at a price, and gives the result the right size again.
+    fn reconnect(&mut self, threshold: i64) {
+        let instance = self.shared.instance;
+        let mut cells = self.current.cells.to_vec();
+        let work_before = self.reconnector.work();
+        let mut has_changed = false;
+        for _ in 0..instance.size.div_ceil(params::CELLS_PER_RECONNECTION).min(params::MOST_RECONNECTIONS) {
+            if self.shared.should_stop() {
+                break;
+            }
+            // A move that cannot be made, even for lack of memory, only costs its chance.
+            has_changed |= self.reconnector.improve(self.shared, &mut self.marks, &mut cells, threshold, &mut self.rng)
+                == Ok(true);
+        }
+        self.work += self.reconnector.work() - work_before;
+        self.misses += 1;
+        if has_changed {
+            let root = cells.iter().copied().max_by_key(|&cell| instance.weight(cell)).unwrap_or(cells[0]);
+            let cells = self.grow_and_trim(instance, &cells, root, threshold, 0);
+            self.submit(cells);
+        }
     }
 
     /// Near the threshold of the latest good ascent, or else near the incumbent's mean weight.

@@ -7,6 +7,7 @@
 //! | `grow`, `trim` | Grow a tree that is larger than a region, and cut it to its best subtree |
 //! | `rectangles`, `anneal` | With an edge cost: compact starts, and moves along the outline |
 //! | `subinstance` | A window of a large region as a small instance of its own |
+//! | `reconnect` | A window as a problem of any size, which the search on networks solves |
 //! | `local_search` | Chooses among those, and keeps count of their work |
 
 mod anneal;
@@ -14,6 +15,7 @@ mod greedy;
 mod grow;
 mod local_search;
 mod marks;
+mod reconnect;
 mod rectangles;
 mod subinstance;
 mod trim;

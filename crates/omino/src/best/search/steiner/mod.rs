@@ -21,6 +21,7 @@
 //! | `subsets` | Few prizes and no limits, exactly |
 //! | `cuts`, `tightening` | A tighter bound for the first node, from a linear program |
 //! | `branching`, `tree` | Dividing a node |
+//! | `subproblem` | Small problems of the search for a fixed size |
 //! | `heuristics` | Primal heuristics, which find good regions |
 //! | `explore` | The loop of each thread |
 //!
@@ -44,6 +45,7 @@ mod reduce;
 mod relaxation;
 mod search;
 mod spanning;
+mod subproblem;
 mod subsets;
 #[cfg(test)]
 mod tests;
@@ -58,6 +60,7 @@ use network::{Network, Renumbering};
 use node::Node;
 use relaxation::Relaxation;
 use search::Search;
+pub(super) use subproblem::{Subproblem, Subsolver};
 
 use super::audit::Audit;
 use super::incumbent::Incumbent;

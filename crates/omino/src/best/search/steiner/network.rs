@@ -115,6 +115,28 @@ impl Network {
         Ok(network)
     }
 
+    /// With no geometry and no lineage. Each pair of neighbours is one of the `edges`, once.
+    pub fn of_edges(gains: &[i64], fixed: Vec<bool>, edges: &[[u32; 2]]) -> Self {
+        let mut starts = vec![0; gains.len() + 1];
+        for &vertex in edges.as_flattened() {
+            starts[vertex as usize + 1] += 1;
+        }
+        for vertex in 0..gains.len() {
+            starts[vertex + 1] += starts[vertex];
+        }
+        let mut next_arcs = starts.clone();
+        let mut tails = vec![0; 2 * edges.len()];
+        for [head, tail] in edges.iter().flat_map(|&[one, other]| [[one, other], [other, one]]) {
+            tails[next_arcs[head as usize] as usize] = tail;
+            next_arcs[head as usize] += 1;
+        }
+        let totals = gains.iter().map(|&gain| Totals { gain, size: 1, ..Totals::default() }).collect();
+        let mut network =
+            Self { totals, fixed, ceilings: vec![i64::MAX; gains.len()], starts, tails, ..Self::default() };
+        network.pair_arcs();
+        network
+    }
+
     pub fn len(&self) -> usize {
         self.totals.len()
     }

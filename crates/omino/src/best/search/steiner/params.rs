@@ -211,6 +211,8 @@ pub const WINDOW_NESTING: usize = 10;
 pub const WINDOW_CORE: f64 = 0.6;
 /// Nodes in the search of one window. Most of what there is to gain comes from the first.
 pub const WINDOW_NODES: usize = 3;
+/// The same for a window of the search for a fixed size, which does better with more windows than with deeper ones.
+pub const SUBPROBLEM_NODES: usize = 1;
 /// Under limits, annealing serves a smaller region better.
 pub const LEAST_WINDOWED_REGION: usize = 30;
 /// One sweep in so many uses the incumbent's prices, and the others the bound's.

@@ -94,7 +94,7 @@ fn every_kind_of_deduction_is_met_and_spares_the_optimum_of_larger_grids() {
         let shape = [rng.usize(3..20), rng.usize(4..24)];
         let cells = random_cells(rng, shape);
         with_model(rng, &cells, size, |rng, model| {
-            if let Some(optimum) = placement::place_polyominoes(model, size, connectivity) {
+            if let Some(optimum) = placement::place_polyominoes(model, size, connectivity).unwrap() {
                 let rules = audited_searches(rng, model, connectivity, &[optimum.cells]);
                 rules_checked.lock().unwrap().extend(rules);
             }
@@ -125,7 +125,7 @@ fn nodes_that_memory_has_no_room_for_still_count_in_the_bound() {
         let size = 9;
         let cells = random_cells(rng, [12, 14]);
         with_model(rng, &cells, size, |rng, model| {
-            let Some(optimum) = placement::place_polyominoes(model, size, Connectivity::Face) else { return };
+            let Some(optimum) = placement::place_polyominoes(model, size, Connectivity::Face).unwrap() else { return };
             let instance = Instance::new(model, size, Connectivity::Face).unwrap();
             let audit = audit_of(model, &instance, &[optimum.cells]);
             let shared = Shared::new(model, &instance, &audit).unwrap();
@@ -168,7 +168,7 @@ fn first_nodes_cover_long_regions_that_cross_windows_and_blocks() {
         let size = pick(rng, &[8, 9]);
         let cells = ridge(rng, size);
         with_model(rng, &cells, size, |_, model| {
-            let optimum = placement::place_polyominoes(model, size, Connectivity::Face).unwrap();
+            let optimum = placement::place_polyominoes(model, size, Connectivity::Face).unwrap().unwrap();
             let instance = Instance::new(model, size, Connectivity::Face).unwrap();
             let audit = audit_of(model, &instance, &[optimum.cells]);
             assert!(bounds_hold(model, &instance, &audit, optimum.bound, 256));

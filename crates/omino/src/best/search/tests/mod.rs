@@ -140,7 +140,8 @@ fn larger_grids_equal_trying_every_polyomino() {
         let shape = [rng.usize(3..20), rng.usize(4..24)];
         let cells = random_cells(rng, shape);
         with_model(rng, &cells, size, |rng, model| {
-            let optimum = placement::place_polyominoes(model, size, connectivity).map(|solution| solution.bound);
+            let optimum =
+                placement::place_polyominoes(model, size, connectivity).unwrap().map(|solution| solution.bound);
             check(rng, model, &cells, size, connectivity, optimum);
         });
     });

@@ -6,14 +6,18 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::node::{Domain, Node};
 use super::worker::Worker;
 use crate::Result;
 use crate::best::search::audit::Rule;
 use crate::best::search::bound::{Pass, ThresholdSearch, cardinality, flows};
 use crate::best::search::graph::Graph;
+use crate::best::search::instance::Instance;
 use crate::best::search::params;
 use crate::best::search::shared::Shared;
+use crate::best::stats::Phase;
 
 /// Bounds and reduces a graph, and returns its children. `parent_threshold` is `None` for one of the first nodes.
 pub fn process<const N: usize>(
@@ -124,6 +128,9 @@ impl<const N: usize> Unrooted<N> {
             // At a poor threshold the greatest load need not lie in a good region, so look through the whole graph.
             worker.paths.find_richest_branch(&self.graph, &worker.ascent, best_root as u32);
         }
+        if self.is_first && is_best {
+            self.try_promising_cells(worker);
+        }
         worker.finish_ascent(&self.graph, self.bound, self.is_first || is_best);
 
         let vertices_before = self.graph.len();
@@ -134,6 +141,18 @@ impl<const N: usize> Unrooted<N> {
             self.correct_threshold(worker, ascent_bound);
         }
         flows::smooth(shared, &mut self.graph, self.sweeps);
+    }
+
+    /// The best region is often not where the bound is highest, but where it is nearly so.
+    fn try_promising_cells(&self, worker: &mut Worker<N>) {
+        let shared = worker.shared;
+        let _timer = shared.model.stats.time(Phase::Heuristics);
+        let cells = promising_cells(shared.instance, &self.graph, &worker.ascent.loads);
+        shared.promising_cells().clone_from(&cells);
+        if shared.instance.size < params::GUIDED_SIZE {
+            let ascent_work = self.thresholds.effort * self.graph.len() as f64;
+            worker.local_search.try_seeds(&cells, (params::SEED_WORK_FRACTION * ascent_work) as u64);
+        }
     }
 
     fn tighten_vertex_bounds(&mut self, shared: &Shared, base: i64, loads: &[i64]) {
@@ -206,4 +225,20 @@ fn component_bound<const N: usize>(shared: &Shared, component: &Graph<N>) -> i64
     let mut vertex_bounds = component.vertex_bounds.clone();
     let (_, &mut weakest_needed, _) = vertex_bounds.select_nth_unstable(component.len() - shared.instance.size);
     weakest_needed.min(cardinality::of_graph(shared, component).bound)
+}
+
+/// The cells with the greatest loads, best first, and at most one in each square of about a region's extent.
+fn promising_cells<const N: usize>(instance: &Instance, graph: &Graph<N>, loads: &[i64]) -> Vec<u32> {
+    let side = (params::SEED_SPACING * (instance.size as f64).sqrt()) as usize;
+    let mut best_in_square = FxHashMap::default();
+    let least_load = loads[..graph.len()].iter().max().map_or(0, |most| most / params::SEED_LOAD_DIVISOR);
+    for vertex in (0..graph.len()).filter(|&vertex| loads[vertex] > least_load) {
+        let cell = graph.cells[vertex];
+        let merit = (loads[vertex], graph.weights[vertex], cell);
+        let best = best_in_square.entry(instance.place(cell).map(|index| index / side)).or_insert(merit);
+        *best = merit.max(*best);
+    }
+    let mut merits: Vec<_> = best_in_square.into_values().collect();
+    merits.sort_unstable();
+    merits.iter().rev().take(params::PROMISING_CELLS).map(|&(.., cell)| cell).collect()
 }
