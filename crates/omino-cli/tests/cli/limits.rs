@@ -122,5 +122,5 @@ fn a_generous_top_proves_the_regions_that_exist() {
     let row = |row: u32| (0..60).map(move |col| format!("{} ", (row * 60 + col).wrapping_mul(0x9e37_79b9) >> 26));
     let grid: String = (0..60).flat_map(|index| row(index).chain(["\n".into()])).collect();
     let found = omino("best - --size 12 --top 20000 --min-distance 50 --json", &grid).json();
-    assert_eq!((&found["proven"], &found["timed_out"]), (&true.into(), &false.into()));
+    assert_eq!((&found["regions"][0]["proven"], &found["timed_out"]), (&true.into(), &false.into()));
 }

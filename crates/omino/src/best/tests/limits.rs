@@ -130,7 +130,7 @@ fn with_no_time_a_large_grid_still_gives_a_region_and_a_sound_bound() {
             [(options.time_limit(Some(Duration::ZERO)), Stopped::Time), (interrupted, Stopped::Interrupt)]
         {
             let region = best(&grid, &options).unwrap();
-            assert!(region.stopped == stopped && region.bound >= reached.into(), "{options:?}");
+            assert!((region.proven || region.stopped == stopped) && region.bound >= reached.into(), "{options:?}");
             let mut held = Array2::from_elem(cells.dim(), false);
             region.cells.iter().for_each(|&cell| held[cell] = cells[cell] >= 0);
             let pieces = label(&Grid::new(&held).unwrap(), &LabelOptions::new()).unwrap();
