@@ -1,6 +1,7 @@
 """Cells are hidden, placed and decoded as GDAL has them."""
 
 import io
+import json
 import pickle
 import struct
 
@@ -309,3 +310,15 @@ def test_a_sensor_model_that_cannot_be_read_costs_no_cell():
         file.seek(entry + 8)
         file.write(struct.pack("<I", 1 << 30))
     np.testing.assert_array_equal(read("a.tif").values, RAMP)
+
+
+def test_a_text_is_held_to_the_memory_limit_by_what_its_cells_need(tmp_path):
+    rows = [[0, 1] * 350] * 700
+    (tmp_path / "lists.json").write_text(json.dumps(rows, indent=1))
+    assert omino.read(tmp_path / "lists.json", memory_limit=2_000_000).values.shape == (700, 700)
+    text = "".join(",".join(map(str, row)) + "\n" for row in rows)
+    (tmp_path / "whole.csv").write_text(text)
+    assert omino.read(tmp_path / "whole.csv", memory_limit=2_000_000).values.shape == (700, 700)
+    (tmp_path / "floats.csv").write_text(text[:-1] + ".5\n")
+    with pytest.raises(omino.LimitError, match="memory_limit"):
+        omino.read(tmp_path / "floats.csv", memory_limit=2_000_000)

@@ -165,7 +165,7 @@ fn refusal(Unsupported { name, command }: &Unsupported) -> Error {
 }
 
 fn read_text(bytes: &[u8], options: &ReadOptions) -> Result<Recognised> {
-    text::check_size(bytes, options)?;
+    text::check_size(bytes, !json::recognises(bytes), options)?;
     // Numbers parse only from ASCII, so a large grid of them is spared the passes that decoding makes over it.
     let mut undecoded = None;
     if options.encoding.is_none() && text::starts_plainly(bytes) {

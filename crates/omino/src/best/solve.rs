@@ -97,7 +97,7 @@ impl Solver<'_> {
             Err(Error::Limit(_) | Error::Cancelled) if fits => return Ok(uncapped),
             capped => capped?,
         };
-        if fits && self.is_better(uncapped.score, capped.score) {
+        if fits && uncapped.beats(&capped, self.options.seeks_least()) {
             uncapped.tighten_bound(cells, capped.bound, self.options.seeks_least());
             return Ok(uncapped);
         }
@@ -114,7 +114,7 @@ impl Solver<'_> {
         let bounds = candidates.iter().map(|candidate| candidate.bound);
         let bound = bounds.reduce(|best, next| if self.is_better(next, best) { next } else { best });
         let regions = candidates.into_iter().map(|found| Region::new(cells, found.cells, edge_cost, minimize));
-        let best = regions.reduce(|best, next| if self.is_better(next.score, best.score) { next } else { best });
+        let best = regions.reduce(|best, next| if next.beats(&best, minimize) { next } else { best });
         let (mut region, bound) = best.zip(bound).ok_or(Error::NoRegion)?;
         region.set_bound(cells, bound, minimize);
 

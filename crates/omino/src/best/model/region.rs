@@ -27,8 +27,8 @@ pub struct Region {
     pub score: Value,
     /// No region scores better than this.
     pub bound: Value,
-    /// Whether no region is better. Integers are exact, and so is an edge cost that is a simple fraction, such as 0.3.
-    /// Otherwise a rival may lead by 1e-7 of the size times the spread of the values, plus the perimeter's cost.
+    /// Whether no region is better. Integers are exact, and so is an edge cost that is a simple fraction, such as 0.3,
+    /// unless the values are huge. Otherwise a rival may lead by 1e-7 of the size times the spread of the values, plus the perimeter's cost.
     pub proven: bool,
     /// Whether the time limit ended the search before a proof, or [`top`](crate::top) before its next region.
     pub timed_out: bool,
@@ -149,15 +149,29 @@ impl Region {
     pub(in crate::best) fn set_bound(&mut self, valid: &ValidCells, bound: Value, minimize: bool) {
         self.bound = bound;
         self.proven = bound == self.score;
-        if self.proven {
-            return;
-        }
         let Value::Float(score) = self.score else { return };
         let bound = bound.to_f64();
         let rounding = self.rounding(self.magnitude(valid).max(bound.abs()));
+        let tolerance = self.tolerance(valid, minimize);
+        // Two floats that are equal prove nothing, if rounding alone can hide more than the tolerance.
+        if self.proven && rounding <= tolerance {
+            return;
+        }
         let bound = if minimize { bound.min(score) - rounding } else { bound.max(score) + rounding };
         self.bound = bound.into();
-        self.proven = (bound - score).abs() <= self.tolerance(valid, minimize);
+        self.proven = (bound - score).abs() <= tolerance;
+    }
+
+    /// Whether it scores better than another. Sums of integers are compared before they are rounded.
+    pub(in crate::best) fn beats(&self, other: &Self, minimize: bool) -> bool {
+        let sign = if minimize { -1.0 } else { 1.0 };
+        match (self.score, self.sum, other.sum) {
+            (Value::Float(_), Value::Int(sum), Value::Int(other_sum)) => {
+                sign * (sum - other_sum) as f64 > self.edge_cost * (self.perimeter as f64 - other.perimeter as f64)
+            }
+            _ if minimize => self.score < other.score,
+            _ => self.score > other.score,
+        }
     }
 
     /// Covers the rounding of a sum of this magnitude over the cells, taken in any order.

@@ -10,9 +10,11 @@ use std::ops::Range;
 
 use omino_machine::{Level, dispatch};
 
+use super::region::TOLERANCE;
 use super::valid_cells::ValidCells;
 use crate::bits::row_ones;
 use crate::cell::{Number, with_numbers};
+use crate::shape::least_perimeter;
 use crate::{Error, Result, Value};
 
 /// Every sum that an engine takes stays below two to this power.
@@ -70,6 +72,20 @@ pub struct Magnitudes {
     pub origin: f64,
     /// [`ValidCells::spread`] at that scale.
     pub spread: f64,
+    pub edge_cost: f64,
+}
+
+impl Magnitudes {
+    /// For weights that are so many times larger.
+    pub fn times(self, factor: f64) -> Self {
+        Self { origin: self.origin * factor, spread: self.spread * factor, edge_cost: self.edge_cost * factor }
+    }
+
+    /// No region of this weight and at least this size has a smaller [tolerance](super::Region::tolerance).
+    pub fn tolerance(self, weight: i64, size: usize) -> f64 {
+        let by_spread = size as f64 * self.spread + self.edge_cost * least_perimeter(size) as f64;
+        TOLERANCE * by_spread.min((weight as f64 + self.origin).abs())
+    }
 }
 
 impl Scaling {
@@ -232,7 +248,11 @@ impl Scaling {
 
     /// For regions of `size` cells, unless weights are exact.
     pub fn magnitudes(self, size: usize) -> Option<Magnitudes> {
-        (!self.is_exact).then(|| Magnitudes { origin: self.origin(size), spread: self.scaled(self.spread) })
+        (!self.is_exact).then(|| Magnitudes {
+            origin: self.origin(size),
+            spread: self.scaled(self.spread),
+            edge_cost: self.edge_cost as f64,
+        })
     }
 
     /// The score, in the grid's units, that `weight` stands for in a region of `size` cells.

@@ -89,9 +89,10 @@ impl<'a> ValidCells<'a> {
 
     /// How far the best cell lies from a typical one: the median of a sample, which a few poor cells do not move.
     ///
-    /// If those two are equal it is the whole range, and if all cells are equal it is infinite.
+    /// If those two are equal, it is the median of the other cells, unless they are too few to be typical of anything.
     pub fn spread(&self, minimize: bool) -> f64 {
         const SAMPLES: usize = 255;
+        const LEAST_OTHERS: usize = 3;
         let len = self.rows * self.cols;
         let mut rng = Rng::with_seed(0);
         let offsets = (0..len.min(SAMPLES)).map(|offset| if len > SAMPLES { rng.usize(..len) } else { offset });
@@ -99,8 +100,10 @@ impl<'a> ValidCells<'a> {
         let best = if minimize { self.low } else { self.high };
         let mut distances: Vec<f64> = valid.map(|offset| distance(best, self.grid.value_at(offset))).collect();
         distances.sort_unstable_by(f64::total_cmp);
-        let median = distances.get(distances.len() / 2).copied().unwrap_or(0.0);
-        [median, self.span()].into_iter().find(|&spread| spread > 0.0).unwrap_or(f64::INFINITY)
+        let others = &distances[distances.partition_point(|&distance| distance == 0.0)..];
+        let typical =
+            if 2 * others.len() > distances.len() || others.len() < LEAST_OTHERS { &distances } else { others };
+        typical.get(typical.len() / 2).copied().unwrap_or(0.0)
     }
 
     fn span(&self) -> f64 {

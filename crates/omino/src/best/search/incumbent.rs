@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicI64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::params;
-use crate::best::model::{Magnitudes, TOLERANCE};
+use crate::best::model::Magnitudes;
 
 /// A region of the instance, with its score.
 #[derive(Clone)]
@@ -60,9 +60,8 @@ impl Incumbent {
     }
 
     fn least_gain(&self, score: i64, size: usize) -> i64 {
-        let Some(Magnitudes { origin, spread }) = self.magnitudes else { return self.granularity };
-        let magnitude = (score as f64 + origin).abs().min(size as f64 * spread);
-        let negligible = magnitude * TOLERANCE / params::NEGLIGIBLE_GAIN_DIVISOR;
+        let Some(magnitudes) = self.magnitudes else { return self.granularity };
+        let negligible = magnitudes.tolerance(score, size) / params::NEGLIGIBLE_GAIN_DIVISOR;
         self.granularity.max(negligible as i64)
     }
 }

@@ -8,7 +8,7 @@ use super::incumbent::Incumbent;
 use super::instance::{BLOCKED, Instance};
 use super::params;
 use super::queue::{NodeQueue, Subproblem};
-use crate::best::model::{Magnitudes, Model};
+use crate::best::model::Model;
 
 const NO_HINT: i64 = i64::MIN;
 
@@ -28,9 +28,8 @@ impl<'a> Shared<'a> {
     /// `None` if the instance has no region.
     pub fn new(model: &'a Model, instance: &'a Instance, audit: &'a Audit) -> Option<Self> {
         let heaviest = instance.heaviest(0..instance.weights.len() as u32, instance.size.max(params::SEEDS));
-        let factor = instance.magnification as f64;
-        let magnified = |Magnitudes { origin, spread }| Magnitudes { origin: origin * factor, spread: spread * factor };
-        let incumbent = Incumbent::new(instance.granularity, model.scaling.magnitudes(instance.size).map(magnified));
+        let magnitudes = model.scaling.magnitudes(instance.size).map(|of| of.times(instance.magnification as f64));
+        let incumbent = Incumbent::new(instance.granularity, magnitudes);
         let shared = Self {
             model,
             instance,

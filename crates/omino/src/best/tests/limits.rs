@@ -10,8 +10,8 @@ use super::super::{room_for, share_of_time};
 use crate::best::model::ValidCells;
 use crate::testing::{controls, for_seeds, pick};
 use crate::{
-    BestOptions, Cell, Connectivity, Control, Error, Grid, LabelOptions, Monitor, Region, Shape, Stopped, best, label,
-    sites,
+    BestOptions, Cell, Connectivity, Control, Error, Grid, LabelOptions, Monitor, Region, Shape, Stopped, Symmetry,
+    best, label, sites,
 };
 
 fn noise(rng: &mut Rng, shape: [usize; 2]) -> Array2<i64> {
@@ -64,6 +64,24 @@ fn a_constant_added_to_every_cell_leaves_the_best_region() {
 }
 
 #[test]
+fn a_constant_does_not_loosen_the_proof_where_most_cells_are_the_best() {
+    let mut rng = Rng::with_seed(0);
+    let mostly = Array2::from_shape_simple_fn((10, 10), || i64::from(rng.f64() > 0.3));
+    for cells in [mostly, Array2::ones((10, 10))] {
+        for options in
+            [BestOptions::sizes(15..=16).edge_cost(0.01), BestOptions::size(30).shape_index(1.1).edge_cost(0.01)]
+        {
+            let [plain, raised] = [1e3, 1e8].map(|offset| {
+                let mut floats = cells.mapv(|cell| cell as f64 + offset);
+                floats[[0, 0]] = -9999.0;
+                score_on(&cells, &proven(&floats, &options), 0.01)
+            });
+            assert_eq!(plain, raised);
+        }
+    }
+}
+
+#[test]
 fn joint_sites_are_the_same_with_a_constant_added() {
     for_seeds(5, |rng| {
         let cells = noise(rng, [8, 8]);
@@ -81,9 +99,16 @@ fn joint_sites_are_the_same_with_a_constant_added() {
 fn a_simple_fraction_is_exact_beyond_the_digits_of_a_float() {
     for_seeds(5, |rng| {
         let cells = noise(rng, [12, 12]);
-        let options = BestOptions::size(14).edge_cost(0.25);
-        let [plain, raised] = [0, 1 << 60].map(|offset| score_on(&cells, &proven(&(&cells + offset), &options), 0.25));
-        assert_eq!(plain, raised);
+        for options in
+            [BestOptions::size(14), BestOptions::shapes(["4x5".parse::<Shape>().unwrap()]).symmetry(Symmetry::Free)]
+        {
+            let options = options.edge_cost(0.25);
+            let raised = &cells + (1 << 60);
+            let expected = score_on(&cells, &proven(&cells, &options), 0.25);
+            assert_eq!(score_on(&cells, &proven(&raised, &options), 0.25), expected);
+            let hasty = best(&Grid::new(&raised).unwrap(), &options.time_limit(Some(Duration::ZERO))).unwrap();
+            assert!(!hasty.proven || score_on(&cells, &hasty, 0.25) == expected);
+        }
     });
 }
 
@@ -153,7 +178,7 @@ fn a_shape_is_found_where_a_long_row_is_cut_into_parts() {
     {
         let shape: Shape = name.parse().unwrap();
         let mut cells = Array2::from_elem((4, 4200), 1);
-        let mask = shape.copies(crate::Symmetry::Fixed, [4, 4200]).remove(0);
+        let mask = shape.copies(Symmetry::Fixed, [4, 4200]).remove(0);
         cells
             .slice_mut(s![1..=mask.nrows(), left..left + mask.ncols()])
             .zip_mut_with(&mask, |cell, &holds| *cell += i32::from(holds));
