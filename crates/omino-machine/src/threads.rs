@@ -48,10 +48,15 @@ pub fn parallel_polling<T: Send, R: Send>(
         task: Option<T>,
         result: Option<R>,
     }
+    // Through a pointer, `work` is compiled once.
+    let work: &(dyn Fn(T) -> R + Sync) = &work;
+    if threads <= 1 {
+        return tasks.into_iter().map(work).collect();
+    }
     let slots: Vec<_> = tasks.into_iter().map(|task| Mutex::new(Slot { task: Some(task), result: None })).collect();
     let run = |index: usize| {
         let mut slot = slots[index].lock().unwrap_or_else(PoisonError::into_inner);
-        slot.result = slot.task.take().map(&work);
+        slot.result = slot.task.take().map(work);
     };
     run_each(threads, slots.len(), &run, &poll);
     slots.into_iter().filter_map(|slot| slot.into_inner().ok()?.result).collect()

@@ -146,7 +146,7 @@ impl Scaling {
     /// Two numbers whose product is the scale, which may itself be too large for a float.
     fn factors(self) -> [f64; 2] {
         let half = self.shift / 2;
-        [2f64.powi(half), 2f64.powi(self.shift - half) * self.denominator as f64]
+        [power_of_two(half), power_of_two(self.shift - half) * self.denominator as f64]
     }
 
     fn scaled(self, amount: f64) -> f64 {
@@ -284,6 +284,11 @@ fn span(cells: &ValidCells) -> f64 {
 fn are_close_floats(cells: &ValidCells) -> bool {
     let (Value::Float(low), Value::Float(high)) = (cells.low, cells.high) else { return false };
     low < high && high - low < low.abs().min(high.abs())
+}
+
+/// For an exponent of a normal `f64`. `powi` would loop, and this is needed for every row.
+fn power_of_two(exponent: i32) -> f64 {
+    f64::from_bits(((exponent + f64::MAX_EXP - 1) as u64) << (f64::MANTISSA_DIGITS - 1))
 }
 
 /// Never gives a negative zero.

@@ -1,5 +1,7 @@
 //! The cells that a region may hold, and their range.
 
+use std::sync::OnceLock;
+
 use fastrand::Rng;
 use omino_machine::{Level, dispatch};
 
@@ -28,6 +30,8 @@ pub struct ValidCells<'a> {
     /// No valid cell is below `low` or above `high`.
     pub low: Value,
     pub high: Value,
+    /// From the greatest cell, and from the least.
+    spreads: [OnceLock<f64>; 2],
 }
 
 impl<'a> ValidCells<'a> {
@@ -39,7 +43,15 @@ impl<'a> ValidCells<'a> {
     pub fn without(grid: &'a Grid<'a>, blocked: Option<Bits>, control: &Control) -> Result<Self> {
         let range = with_numbers!(&grid.cells, cells => valid_range(cells, blocked.as_ref(), control.level()));
         let (low, high) = range.ok_or(Error::NoRegion)?;
-        let cells = Self { grid, rows: grid.layout.rows(), cols: grid.layout.width(), blocked, low, high };
+        let cells = Self {
+            grid,
+            rows: grid.layout.rows(),
+            cols: grid.layout.width(),
+            blocked,
+            low,
+            high,
+            spreads: Default::default(),
+        };
         let extreme = cells.extreme();
         require!(
             extreme.to_f64().is_finite(),
@@ -91,19 +103,34 @@ impl<'a> ValidCells<'a> {
     ///
     /// If those two are equal, it is the median of the other cells, unless they are too few to be typical of anything.
     pub fn spread(&self, minimize: bool) -> f64 {
-        const SAMPLES: usize = 255;
-        const LEAST_OTHERS: usize = 3;
-        let len = self.rows * self.cols;
-        let mut rng = Rng::with_seed(0);
-        let offsets = (0..len.min(SAMPLES)).map(|offset| if len > SAMPLES { rng.usize(..len) } else { offset });
-        let valid = offsets.filter(|offset| !self.is_blocked(offset / self.cols, offset % self.cols));
         let best = if minimize { self.low } else { self.high };
-        let mut distances: Vec<f64> = valid.map(|offset| distance(best, self.grid.value_at(offset))).collect();
-        distances.sort_unstable_by(f64::total_cmp);
-        let others = &distances[distances.partition_point(|&distance| distance == 0.0)..];
-        let typical =
-            if 2 * others.len() > distances.len() || others.len() < LEAST_OTHERS { &distances } else { others };
-        typical.get(typical.len() / 2).copied().unwrap_or(0.0)
+        *self.spreads[usize::from(minimize)].get_or_init(|| self.typical_distance_to(best))
+    }
+
+    fn typical_distance_to(&self, best: Value) -> f64 {
+        const SAMPLES: usize = 63;
+        /// Most of a grid may be nodata.
+        const MOST_DRAWS: usize = 100 * SAMPLES;
+        const LEAST_OTHERS: usize = 3;
+        let mut rng = Rng::with_seed(0);
+        let mut others = Vec::with_capacity(SAMPLES);
+        let mut valid: usize = 0;
+        for _ in 0..MOST_DRAWS {
+            if valid == SAMPLES {
+                break;
+            }
+            let row = rng.usize(..self.rows);
+            let col = rng.usize(..self.cols);
+            if !self.is_blocked(row, col) {
+                valid += 1;
+                others.extend(Some(distance(best, self.value(row, col))).filter(|&distance| distance > 0.0));
+            }
+        }
+        if others.len() < LEAST_OTHERS {
+            return 0.0;
+        }
+        let middle = (valid / 2).checked_sub(valid - others.len()).unwrap_or(others.len() / 2);
+        *others.select_nth_unstable_by(middle, f64::total_cmp).1
     }
 
     fn span(&self) -> f64 {
