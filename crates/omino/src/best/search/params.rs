@@ -171,6 +171,9 @@ pub const UNTUNED_FLOW_VERTICES: usize = 500_000;
 pub const MOST_PASSES: u64 = 30;
 /// Stalled passes in a row that end the work on a node that has no parent. Its threshold serves all its descendants.
 pub const FIRST_NODE_STALLS: u32 = 4;
+/// The same while it keeps this many vertices, since branching then does even less.
+pub const LARGE_NODE_STALLS: u32 = 10;
+pub const LARGE_NODE_VERTICES: usize = 100_000;
 /// The same for other unrooted nodes.
 pub const UNROOTED_STALLS: u32 = 1;
 /// The budget of an ascent grows by its first amount after so many passes.
@@ -325,6 +328,8 @@ pub const MOVES_PER_CLOCK_CHECK: usize = 256;
 
 /// From this size, windows are reconnected. Growing finds the best tree for a smaller region.
 pub const RECONNECTED_SIZE: usize = 100;
+/// At least this share of the region must lie below the threshold. A solid one has no junctions to move.
+pub const PATH_CELLS_DIVISOR: usize = 8;
 /// A move that gains is charged this share of its work, so that the kind of move that pays gets the time.
 pub const REFUND_DIVISOR: u64 = 8;
 /// A move solves a window for every so many cells, up to the next number, before the region gets its size back.

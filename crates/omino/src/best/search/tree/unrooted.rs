@@ -94,7 +94,11 @@ impl<const N: usize> Unrooted<N> {
     }
 
     fn is_done(&self, shared: &Shared) -> bool {
-        let most_stalls = if self.is_first { params::FIRST_NODE_STALLS } else { params::UNROOTED_STALLS };
+        let most_stalls = match self.is_first {
+            true if self.graph.len() >= params::LARGE_NODE_VERTICES => params::LARGE_NODE_STALLS,
+            true => params::FIRST_NODE_STALLS,
+            false => params::UNROOTED_STALLS,
+        };
         self.graph.len() < shared.instance.size
             || self.bound < self.graph.scores.floor(shared.cutoff())
             || self.thresholds.stalls >= most_stalls
