@@ -117,11 +117,13 @@ pub const RAISE_DIVISOR: i64 = 8;
 pub const STEP_UP_DIVISOR: f64 = 16.0;
 /// The longest step down. Ascents slow down steeply as the threshold falls, so it is shorter.
 pub const STEP_DOWN_DIVISOR: f64 = 32.0;
-/// Steps down shrink in proportion to the effort, in visits a vertex, over this.
+/// Above this effort, in visits a vertex, steps down shrink in proportion.
 pub const EASY_EFFORT: f64 = 2.0;
-/// They shrink by a factor between these.
-pub const LEAST_STEP_DAMPING: f64 = 0.5;
+/// They shrink by at most this factor.
 pub const MOST_STEP_DAMPING: f64 = 3.0;
+/// Below this effort the threshold is far too high, and steps grow instead: the factor may fall to the next number.
+pub const SLIGHT_EFFORT: f64 = 1.1;
+pub const LEAST_STEP_DAMPING: f64 = 0.5;
 /// A step aims this many gaps below the bound, since the slope flattens on the way.
 pub const POLYAK_FACTOR: f64 = 1.25;
 /// Within a bracket, a step goes between these fractions of the way to its end, so that the bracket always shrinks.

@@ -114,7 +114,8 @@ impl ThresholdSearch {
         self.next = (best.threshold + step as i64).clamp(-self.weight_span, 2 * self.weight_span);
     }
 
-    /// Keeps the better of a probe and the best so far, and returns it. The worse becomes an end of the bracket.
+    /// Keeps the better of a probe and the best so far, and returns it. The worse becomes an end of the bracket,
+    /// unless that lies nearer already.
     fn add_probe(&mut self, latest: Probe) -> Probe {
         let (best, worse) = match self.best {
             Some(previous) if previous.bound < latest.bound => (previous, Some(latest)),
@@ -124,7 +125,9 @@ impl ThresholdSearch {
             && worse.threshold != best.threshold
         {
             let side = if worse.threshold > best.threshold { Side::Above } else { Side::Below };
-            self.bracket[side as usize] = Some(worse);
+            let offset = |probe: Probe| (probe.threshold - best.threshold) as f64;
+            let is_nearer = |end: &Probe| (f64::MIN_POSITIVE..1.0).contains(&(offset(*end) / offset(worse)));
+            self.bracket[side as usize] = self.bracket[side as usize].filter(is_nearer).or(Some(worse));
         }
         self.best = Some(best);
         best
@@ -133,7 +136,8 @@ impl ThresholdSearch {
     /// How far to go from the best probe towards one side; negative for below.
     fn step(&self, best: Probe, side: Side, gap: f64) -> f64 {
         let span = self.weight_span as f64;
-        let damping = (self.effort / params::EASY_EFFORT).clamp(params::LEAST_STEP_DAMPING, params::MOST_STEP_DAMPING);
+        let least_damping = if self.effort < params::SLIGHT_EFFORT { params::LEAST_STEP_DAMPING } else { 1.0 };
+        let damping = (self.effort / params::EASY_EFFORT).clamp(least_damping, params::MOST_STEP_DAMPING);
         let longest = match side {
             Side::Below => span / params::STEP_DOWN_DIVISOR / damping,
             Side::Above => span / params::STEP_UP_DIVISOR,
