@@ -124,6 +124,8 @@ pub const MOST_STEP_DAMPING: f64 = 3.0;
 /// Below this effort the threshold is far too high, and steps grow instead: the factor may fall to the next number.
 pub const SLIGHT_EFFORT: f64 = 1.1;
 pub const LEAST_STEP_DAMPING: f64 = 0.5;
+/// Above this effort terminals percolate, and a slope that has twice led down to a worse bound is not believed.
+pub const PERCOLATING_EFFORT: f64 = 6.0;
 /// A step aims this many gaps below the bound, since the slope flattens on the way.
 pub const POLYAK_FACTOR: f64 = 1.25;
 /// Within a bracket, a step goes between these fractions of the way to its end, so that the bracket always shrinks.

@@ -83,7 +83,9 @@ impl ThresholdSearch {
     pub fn record(&mut self, pass: Pass, cutoff: i64) {
         let latest = Probe { threshold: self.next, bound: pass.bound, slope: pass.slope as f64 };
         let previous = self.best;
+        let had_lower_end = self.bracket[Side::Below as usize].is_some();
         let best = self.add_probe(latest);
+        let has_failed_below_again = had_lower_end && best.slope > 0.0 && latest.threshold < best.threshold;
         if pass.kept < params::BRACKET_KEPT_FRACTION && best.threshold == latest.threshold {
             self.bracket = [None; 2];
         }
@@ -98,9 +100,9 @@ impl ThresholdSearch {
         let mut step = self.step(best, downhill, gap);
         let opposite_step = self.step(best, downhill.opposite(), gap);
         if let Some(end) = self.bracket[downhill as usize]
-            && end.slope * best.slope > 0.0
+            && (end.slope * best.slope > 0.0 || (has_failed_below_again && self.effort > params::PERCOLATING_EFFORT))
         {
-            // Both slopes point past a worse probe, so they mislead here. Go the other way, if there is room.
+            // The slope points at worse probes, so it misleads here. Go the other way, if there is room.
             let mirrored = (best.threshold - end.threshold) as f64 / params::MIRRORED_STEP_DIVISOR;
             let room = opposite_step.abs();
             if room >= mirrored.abs() / params::LEAST_MIRRORED_ROOM_DIVISOR {

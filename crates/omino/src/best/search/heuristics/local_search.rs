@@ -185,11 +185,13 @@ impl<'a> LocalSearch<'a> {
     fn move_in_turn(&mut self, threshold: i64) {
         let instance = self.shared.instance;
         let may_reconnect = instance.edge_cost == 0 && instance.size >= params::RECONNECTED_SIZE;
-        let has_paths = || {
-            let costs = self.current.cells.iter().filter(|&&cell| instance.weight(cell) < threshold).count();
+        let has_paths = |hint: i64| {
+            let costs = self.current.cells.iter().filter(|&&cell| instance.weight(cell) < hint).count();
             costs * params::PATH_CELLS_DIVISOR >= instance.size
         };
-        let reconnects = may_reconnect && self.reconnecting_charge < self.regrowing_charge && has_paths();
+        let reconnects = may_reconnect
+            && self.reconnecting_charge < self.regrowing_charge
+            && self.shared.threshold_hint().is_some_and(has_paths);
         let work_before = self.work;
         let score_before = self.current.score;
         if reconnects {
