@@ -54,7 +54,13 @@ def test_each_problem_has_solutions_in_three_languages():
     assert all(len(list(SOLUTIONS.glob(f"{line.split()[0]}.*"))) >= 3 for line in listed.splitlines()[1:])
 
 
-@pytest.mark.parametrize("name", sorted(file.name for file in SOLUTIONS.glob("*-*.*")))
+def right_solutions():
+    """All of them take minutes. Every other one of each language still covers each way to build and call one."""
+    step = 1 if os.environ.get("OMINO_ALL_SOLUTIONS") else 2
+    return [file.name for suffix in TOOLS for file in sorted(SOLUTIONS.glob(f"*-*{suffix}"))[::step]]
+
+
+@pytest.mark.parametrize("name", right_solutions())
 def test_a_right_solution_passes(name):
     passed = result(check(Path(name).stem, SOLUTIONS / name, "--json"), 0)
     assert passed["slowest_seconds"] > 0 and passed["peak_bytes"] > 0
