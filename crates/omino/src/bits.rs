@@ -85,8 +85,7 @@ impl Bits {
 
     /// The offset of the first cell that is set.
     pub fn first(&self) -> Option<usize> {
-        let word = self.words.iter().position(|&word| word != 0)?;
-        Some(word / self.stride * self.width + word % self.stride * 64 + self.words[word].trailing_zeros() as usize)
+        first_cell(&self.words, self.width)
     }
 
     pub fn set_range(&mut self, row: usize, cols: Range<usize>) {
@@ -168,6 +167,20 @@ fn split_rows<'a, const PLANES: usize>(
     rows: usize,
 ) -> [&'a mut [u64]; PLANES] {
     std::array::from_fn(|plane| planes[plane].split_off_mut(..rows * strides[plane]).expect("the planes are alike"))
+}
+
+/// The offset of the first cell that is set in whole rows.
+pub fn first_cell(words: &[u64], width: usize) -> Option<usize> {
+    let word = words.iter().position(|&word| word != 0)?;
+    let stride = width.div_ceil(64);
+    Some(word / stride * width + word % stride * 64 + words[word].trailing_zeros() as usize)
+}
+
+/// The top so many `bits` of a key times 2^64 over the golden ratio.
+#[inline(always)]
+pub fn fibonacci_hash(key: u64, bits: u32) -> usize {
+    const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
+    (key.wrapping_mul(MULTIPLIER) >> (u64::BITS - bits)) as usize
 }
 
 /// Turns the cells of whole rows, and leaves their padding zero.

@@ -31,6 +31,15 @@ impl Connectivity {
         Err(Error::Invalid(message))
     }
 
+    /// The most axes along which a step to a neighbour moves.
+    pub(crate) fn most_axes(self) -> usize {
+        match self {
+            Self::Face => 1,
+            Self::Edge => 2,
+            Self::Full => 3,
+        }
+    }
+
     /// The steps to a cell's neighbours in 2D, on a board with `stride` cells a row. Add them with wrapping.
     ///
     /// Steps `i` and `i ^ 1` are opposite.

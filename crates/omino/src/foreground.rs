@@ -5,7 +5,7 @@ use std::ops::Range;
 use bytemuck::{cast, cast_slice};
 use omino_machine::Level;
 
-use crate::bits::{Bits, invert_rows, pack_rows, write_in_blocks};
+use crate::bits::{Bits, first_cell, invert_rows, pack_rows, write_in_blocks};
 use crate::cell::{Number, with_numbers};
 use crate::{Control, Grid, Result, Value};
 
@@ -114,10 +114,8 @@ impl Foreground<'_> {
         let width = self.grid.layout.width();
         let offsets = rows.start * width..rows.end * width;
         if survey.variety == Variety::None
-            && let Some(word) = words.iter().position(|&word| word != 0)
+            && let Some(first) = first_cell(words, width)
         {
-            let stride = width.div_ceil(64);
-            let first = word / stride * width + word % stride * 64 + words[word].trailing_zeros() as usize;
             survey.variety = Variety::One(self.grid.value_at(offsets.start + first));
         }
         let Variety::One(value) = survey.variety else { return };

@@ -97,6 +97,11 @@ impl Topology {
         self.axes[0] == Axis::Cut
     }
 
+    /// No row has neighbours further back than this, unless they lie round a wrapped axis.
+    pub fn reach(&self) -> usize {
+        if self.is_planar() { 1 } else { self.layout.sides[1] + 1 }
+    }
+
     /// Whether this is a volume whose slices are separate.
     pub fn is_per_slice(&self) -> bool {
         self.is_planar() && self.layout.ndim() == 3
@@ -121,11 +126,7 @@ impl Topology {
 }
 
 fn steps(connectivity: Connectivity, is_planar: bool) -> Vec<[isize; 3]> {
-    let most_axes = match connectivity {
-        Connectivity::Face => 1,
-        Connectivity::Edge => 2,
-        Connectivity::Full => 3,
-    };
+    let most_axes = connectivity.most_axes();
     let is_neighbour = |step: &[isize; 3]| {
         let axes_moved = step.iter().filter(|&&along| along != 0).count();
         let crosses_cut = step[0] != 0 && is_planar;

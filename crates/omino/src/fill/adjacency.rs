@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use omino_machine::{bands, parallel};
 
-use crate::bits::ones;
+use crate::bits::{fibonacci_hash, ones};
 use crate::cell::Numbers;
 use crate::runs::Keys;
 use crate::runs::words::WORD;
@@ -97,16 +97,9 @@ impl Edges {
     #[inline(always)]
     fn add(&mut self, [one, other]: [u32; 2]) {
         let key = u64::from(one.min(other)) << u32::BITS | u64::from(one.max(other));
-        let previous = std::mem::replace(&mut self.recent[fibonacci_hash(key)], key);
+        let previous = std::mem::replace(&mut self.recent[fibonacci_hash(key, RECENT_BITS)], key);
         if previous != key && one != other {
             self.list.push([one, other]);
         }
     }
-}
-
-#[inline(always)]
-fn fibonacci_hash(key: u64) -> usize {
-    /// 2^64 over the golden ratio.
-    const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
-    (key.wrapping_mul(MULTIPLIER) >> (u64::BITS - RECENT_BITS)) as usize
 }

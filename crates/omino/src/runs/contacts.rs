@@ -100,10 +100,9 @@ impl Components {
 
     /// Visits the other contacts, between bands and round wrapped axes, with their two components.
     pub fn contacts_at_seams(&self, topology: &Topology, visit: &mut dyn FnMut([u32; 2], Contact)) {
-        let [_, height, width] = topology.layout.sides;
-        let reach = if topology.is_planar() { 1 } else { height + 1 };
+        let width = topology.layout.width();
         for band in self.runs.bands.iter().skip(1) {
-            let first_rows = band.rows.clone().take(reach);
+            let first_rows = band.rows.clone().take(topology.reach());
             let pairings = first_rows.flat_map(|row| pairings(topology, row));
             for pairing in pairings.filter(|pairing| pairing.other_row < band.rows.start) {
                 let bands = [band, self.runs.band_of(pairing.other_row)];

@@ -14,7 +14,6 @@ use super::forest::Forest;
 use super::keys::Keys;
 use super::likeness::Likeness;
 use super::words::{BLOCK, WORD, any_set, first_of_each_segment, left_neighbours, nonzero_words};
-use crate::Connectivity;
 use crate::bits::{Bits, prefixes, shift_right};
 use crate::topology::Topology;
 
@@ -117,7 +116,7 @@ impl<'a> Linker<'a> {
 
     /// No row links further back than this.
     pub fn reach(&self) -> usize {
-        if self.topology.is_planar() { 1 } else { self.topology.layout.sides[1] + 1 }
+        self.topology.reach()
     }
 
     /// The offsets of the cells that join round a wrapped axis.
@@ -145,11 +144,7 @@ impl<'a> Linker<'a> {
         let height = self.topology.layout.sides[1];
         let line = row % height;
         let has_slice_before = !self.topology.is_planar() && row >= height;
-        let most_axes = match self.topology.connectivity {
-            Connectivity::Face => 1,
-            Connectivity::Edge => 2,
-            Connectivity::Full => 3,
-        };
+        let most_axes = self.topology.connectivity.most_axes();
         [(false, -1), (true, 0), (true, -1), (true, 1)].into_iter().filter_map(move |(is_in_slice_before, lines)| {
             let axes = usize::from(is_in_slice_before) + usize::from(lines != 0);
             let exists = (has_slice_before || !is_in_slice_before) && line.wrapping_add_signed(lines) < height;

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use crate::Result;
-use crate::bits::ones;
+use crate::bits::{fibonacci_hash, ones};
 use crate::cell::{Number, to_raw};
 use crate::runs::words::WORD;
 
@@ -30,15 +30,12 @@ impl<T: Number> Frequencies<T> {
 
     /// Counts each cell whose column is `step` times that of a mark.
     pub fn add_marked(&mut self, cells: &[T], step: usize, marks: &[u64]) {
-        /// 2^64 over the golden ratio.
-        const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
         let cache = &mut self.cache[..];
         let last_entry = cache.len() - 1;
         for (cells, &marks) in cells.chunks(WORD * step).zip(marks) {
             for bit in ones(marks) {
                 let cell = cells[bit * step];
-                let hash = to_raw(cell).wrapping_mul(MULTIPLIER) >> (u64::BITS - CACHE_BITS);
-                let entry = &mut cache[hash as usize & last_entry];
+                let entry = &mut cache[fibonacci_hash(to_raw(cell), CACHE_BITS) & last_entry];
                 if entry.0 != cell {
                     self.list.push(std::mem::replace(entry, (cell, 0)));
                 }

@@ -28,7 +28,8 @@ pub struct Region {
     /// No region scores better than this.
     pub bound: Value,
     /// Whether no region is better. Integers are exact, and so is an edge cost that is a simple fraction, such as 0.3,
-    /// unless the values are huge. Otherwise a rival may lead by 1e-7 of the size times the spread of the values, plus the perimeter's cost.
+    /// unless the values are huge. Otherwise a rival may lead by 1e-7 of the size times the spread of the values,
+    /// plus the perimeter's cost.
     pub proven: bool,
     /// Whether the time limit ended the search before a proof, or [`top`](crate::top) before its next region.
     pub timed_out: bool,
