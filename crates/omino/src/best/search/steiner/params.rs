@@ -165,6 +165,8 @@ pub const RECTANGLE_PACES: Range<i64> = 60..100;
 pub const MOST_RAGGEDNESS: f64 = 0.4;
 /// Growth goes on to twice the best size so far, and this many vertices more.
 pub const LEAST_OVERGROWTH: usize = 16;
+/// A suggestion with more than this many times the size or the budget is cut down before it is annealed.
+pub const MOST_OVERSHOOT: i64 = 2;
 
 // Annealing. Temperatures are multiples of a typical weight, and a range is drawn from evenly in the logarithm.
 

@@ -71,6 +71,13 @@ impl<'a> Grower<'a> {
         self.grow(self.start(prices, rng), usize::MAX, |vertex| -prices.net_gain(network.totals[vertex]) as i64);
     }
 
+    /// Takes a part of a region, from one of its vertices, and others only once that is used up.
+    pub fn grow_within(&mut self, region: &[u32], rng: &mut Rng) {
+        let is_inside = self.network.marks(region);
+        let start = self.network.root().unwrap_or(region[rng.usize(..region.len())] as usize);
+        self.grow(start, usize::MAX, |vertex| i64::from(!is_inside[vertex]));
+    }
+
     /// Fills a rectangle of random proportions from its centre outwards. The network must have its geometry.
     pub fn grow_rectangle(&mut self, prices: Prices, rng: &mut Rng) {
         let network = self.network;
@@ -138,5 +145,30 @@ impl<'a> Grower<'a> {
         self.work += order.len() as u64 + params::LEAST_OVERGROWTH as u64;
         let queued = frontier.into_iter().map(|Reverse((_, vertex))| vertex);
         order.into_iter().chain(queued).for_each(|vertex| marks[vertex as usize] = Mark::Unseen);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::for_seeds;
+
+    #[test]
+    fn a_region_far_too_large_is_cut_down_to_a_connected_part_of_itself() {
+        for_seeds(20, |rng| {
+            // A path with prizes far apart in its middle. Greedy growth would not keep to them.
+            let region = Vec::from_iter(20..=80);
+            let gain = |vertex: u32| if region.contains(&vertex) && vertex.is_multiple_of(10) { 100 } else { 1 };
+            let gains = Vec::from_iter((0..100).map(gain));
+            let edges = Vec::from_iter((1..100).map(|vertex| [vertex - 1, vertex]));
+            let network = Network::of_edges(&gains, vec![false; gains.len()], &edges);
+
+            let mut grower = Grower::new(&network, Limits { least_size: 19, most_size: 20, ..Limits::NONE }, 1.0);
+            grower.grow_within(&region, rng);
+            let (score, mut part) = grower.grown.allowed.unwrap();
+            part.sort_unstable();
+            assert!(region.windows(20).any(|window| window == part), "{part:?}");
+            assert_eq!(score, 2 * 100 + 18);
+        });
     }
 }

@@ -121,10 +121,25 @@ impl<'a> Heuristics<'a> {
     fn follow(&mut self) {
         let Some(Suggestion { lineage, region, prices }) = self.pool.hints().suggestions.pop() else { return };
         if let Some(region) = self.pool.region_of(&Lineage::expand(lineage.as_ref(), &region)) {
+            let region = self.cut_down(&region).unwrap_or(region);
             let heat = self.draw(params::SUGGESTION_HEAT);
             self.anneal(&region, prices, heat, params::ANNEALING_SWEEPS);
         }
         self.pool.has_guided.store(true, Ordering::Relaxed);
+    }
+
+    /// A part within the limits, of a region that is further past them than annealing can shed.
+    fn cut_down(&mut self, region: &[u32]) -> Option<Vec<u32>> {
+        let Self { search, pool, tools, .. } = self;
+        let totals = pool.network.totals_of(region);
+        let is_far_past = |total: i64, most: i64| most > 0 && total / params::MOST_OVERSHOOT > most;
+        if !is_far_past(totals.size, search.limits.most_size) && !is_far_past(totals.load, search.limits.most_load) {
+            return None;
+        }
+        let mut grower = Grower::new(pool.network, search.limits, 1.0);
+        grower.grow_within(region, &mut tools.rng);
+        tools.other_work += grower.work;
+        grower.grown.allowed.map(|(_, part)| part)
     }
 
     fn grow(&mut self, prices: Prices) {
