@@ -9,7 +9,7 @@ permissions:
   contents: read
 
 env:
-  # The version whose Clippy the code is clean under, and the oldest that builds it.
+  # The version whose Clippy the code is clean under.
   RUST: "1.95"
 
 defaults:

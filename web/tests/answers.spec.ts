@@ -46,6 +46,16 @@ for (const job of new Set(CASES.map(([, job]) => job))) {
   });
 }
 
+test("the Python compares a limit in the cells' own type, as the command does", async ({ site }, info) => {
+  const folder = info.outputPath();
+  python("import numpy; numpy.save('a.npy', numpy.float32([[0.1, 0, 0.1, 0, 0.3]]))", folder);
+  await site.visit();
+  await site.open(join(folder, "a.npy"));
+  await site.run("label", { above: "0.1" });
+  await expect(site.headline).toHaveText("1 region over 1 cell");
+  expect(python(`${await site.text("python")}\nprint(count)`, folder)).toBe("1\n");
+});
+
 async function expectSameAnswer(site: Site, [grid, job, values, expression]: Case, folder: string): Promise<void> {
   cpSync(example(""), folder, { recursive: true });
   await site.open(example(grid));

@@ -68,14 +68,20 @@ test("Python's faults are told apart", async ({ site }) => {
 test("Python may read and write in each usual way", async ({ site }) => {
   const code = readFileSync(join(SOLUTIONS, "boj-2630.py"), "utf8");
   const start = `
-import builtins, io, os, sys, threading
+import builtins, io, os, resource, sys, threading
 way = builtins.way = getattr(builtins, "way", 0) + 1
 data = [lambda: os.read(0, os.fstat(0).st_size), sys.stdin.buffer.read, lambda: open(0, "rb").read()][way % 3]()
 sys.stdin = io.TextIOWrapper(io.BytesIO(data))
 if way % 2:
     sys.stdout = open(1, "w")
 threading.stack_size(1 << 26)
-threading.Thread(target=exec, args=(${JSON.stringify(code.replace(/open\(0\)/g, "sys.stdin"))}, globals())).start()
+resource.setrlimit(resource.RLIMIT_STACK, (resource.RLIM_INFINITY,) * 2)
+class Solver(threading.Thread):
+    def run(self):
+        exec(${JSON.stringify(code.replace(/open\(0\)/g, "sys.stdin"))}, globals())
+solver = Solver() if way % 2 else threading.Thread(target=Solver.run, kwargs={"self": None})
+solver.start()
+solver.join()
 exit()`;
   await expect(await check(site, "boj-2630", "Python", start)).toContainText(/^Passed/, { timeout: 1 });
 });
@@ -107,7 +113,8 @@ test("JavaScript may read in each usual way", async ({ site }) => {
     `${reader} reader.on("line", (line) => all.push(line)).on("close", () => { solve(all); process.exit(); });`,
     `${reader} (async () => { for await (const line of reader) all.push(line); solve(all); })();`,
     `let text = ""; process.stdin.on("data", (part) => (text += part)).on("end", () => solve(text.trim().split("\\n")));`,
-    `solve(require("fs").readFileSync(process.platform === "linux" ? 0 : "in.txt").toString().trim().split("\\n"));`,
+    `let text = ""; process.stdin.on("readable", () => (text += process.stdin.read() ?? "")).on("end", () => solve(text.trim().split("\\n")));`,
+    `process.hrtime(process.hrtime()); if (require.main === module) solve(require("fs").readFileSync(process.platform === "linux" ? 0 : "in.txt").toString().trim().split("\\n"));`,
   ]) {
     await expect(await check(site, "boj-2630", "JavaScript", solve + start)).toContainText(/^Passed/, { timeout: 1 });
   }
@@ -129,14 +136,23 @@ test("Stop ends a check", async ({ site, page }) => {
   await expect(page.locator("#verdict")).toHaveText("Stopped");
 });
 
-test("each problem, and the purpose of each input, has its Korean", async ({ site, page }, info) => {
+test("each problem, the purpose of each input and the caption of each drawing has its Korean", async ({
+  site,
+  page,
+}, info) => {
   await page.goto(`${site.address}#check`);
   await expect(page.locator("#problem option")).not.toHaveCount(0);
+  const folder = info.outputPath();
   for (const option of await page.locator("#problem option").allTextContents()) {
     const [problem = "", summary = ""] = option.split(": ");
-    const listed = shell(`omino tests ${problem} -o ${problem} --random 1 --json`, info.outputPath()).stdout;
+    const listed = shell(`omino tests ${problem} -o ${problem} --random 1 --json`, folder).stdout;
     const origins = [...listed.matchAll(/"origin":"(.*?)"/g)].map(([, origin = ""]) => origin);
     expect(origins.length).toBeGreaterThan(2);
-    expect([summary, ...origins].map(inKorean).filter((text) => /[a-z]{2}/.test(text))).toEqual([]);
+    const draw = `omino judge ${problem} --picture a.svg < $input > /dev/null && cat a.svg`;
+    const drawings = shell(`for input in $(find ${problem} -name '*.in' -size -300c); do ${draw}; done`, folder).stdout;
+    const titles = [...drawings.matchAll(/(?:<text x="16" y="28".*\n)(?:<text x="16".*\n)*/g)];
+    const captions = titles.map(([lines]) => lines.replace(/<.*?>/g, "").trim().replaceAll("\n", " "));
+    expect(captions.length).toBeGreaterThan(0);
+    expect([summary, ...origins, ...captions].map(inKorean).filter((text) => /[a-z]{2}/.test(text))).toEqual([]);
   }
 });

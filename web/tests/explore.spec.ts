@@ -62,6 +62,21 @@ test("a search shows its progress, and Stop keeps the best so far", async ({ sit
   expect(JSON.parse(measured)).toMatchObject({ count: 1, regions: [{ size: 2000, intensity_sum: sum }] });
 });
 
+test("a job that is refused leaves the last result, or the best of a search so far", async ({ site, page }) => {
+  await site.visit();
+  await site.open(noise(150));
+  await site.set("best", { size: "2000", "time-limit": "none" });
+  await site.start();
+  await expect(site.headline).toHaveText(/^[\d.]+ s: score/);
+  for (const size of ["20x", "30y"]) {
+    await site.set("best", { size });
+    await site.start();
+    await expect(page.getByRole("alert")).toContainText(size);
+    await expect(site.headline).toContainText("over 2000 cells, not proven");
+    await expect(page.locator("tbody tr")).toHaveCount(1);
+  }
+});
+
 test("Stop ends a count, and the next job runs", async ({ site, page }) => {
   await site.visit();
   await site.open(noise(12));
@@ -93,6 +108,13 @@ test("painted cells are required and excluded", async ({ site, page }, info) => 
   expect(await site.text("printed")).toBe(printed);
   expect(printed).toContain(`sum ${python(`${await site.text("python")}\nprint(region.sum)`, folder).trim()} `);
   expect(python("import numpy; print(numpy.load('excluded.npy')[2:5, 1:4].sum())", folder)).toBe("9\n");
+
+  await page.getByText("How the file is read").click();
+  await page.locator("#reading-nodata").fill("-1");
+  await page.getByRole("button", { name: "Read field.txt again" }).click();
+  await expect(site.headline).toHaveText("Pick a job, and run it");
+  await site.run("best");
+  expect(await site.text("command")).toContain("--require 5,0 --exclude excluded.npy");
 });
 
 test("a click explains a leak, and the pointer tells a value", async ({ site, page }) => {
@@ -130,6 +152,7 @@ test("a volume has a slider, and a row turns to its slice", async ({ site, page 
   await site.map.hover();
   await expect(page.locator(".readout")).toHaveText("(0, 0, 0) 5");
   await site.run("label");
+  await expect(page.getByRole("slider")).toHaveValue("0");
   await page.getByRole("button", { name: "Show 2 on the map" }).click();
   await expect(page.getByRole("slider")).toHaveValue("3");
 });

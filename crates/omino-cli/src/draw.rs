@@ -100,10 +100,11 @@ impl Drawing {
 
 /// The width of standard output, or the usual one if that is no terminal.
 pub fn terminal_width() -> usize {
-    cfg_select! {
-        target_os = "unknown" => DEFAULT_WIDTH,
-        _ => terminal_size::terminal_size_of(io::stdout()).map_or(DEFAULT_WIDTH, |(width, _)| width.0.into()),
+    #[cfg(not(target_os = "unknown"))]
+    if let Some((width, _)) = terminal_size::terminal_size_of(io::stdout()) {
+        return width.0.into();
     }
+    DEFAULT_WIDTH
 }
 
 /// The character whose arms go up, down, left and right.

@@ -6,7 +6,6 @@ use std::io::{self, Write};
 use omino::{Progress, Value};
 use omino_io::Raster;
 pub use omino_io::counted;
-use omino_judge::Limits;
 use serde_json::Value as Json;
 
 /// A cell's value: its symbol or its number.
@@ -52,22 +51,6 @@ pub fn escaped(text: &str) -> String {
 /// As [`escaped`], but tabs stay, since they separate the cells of a text.
 pub fn printable(text: &str) -> String {
     text.split('\t').map(escaped).collect::<Vec<_>>().join("\t")
-}
-
-/// The start of a long line, [`printable`].
-pub fn shortened(line: &str) -> String {
-    const MOST_CHARACTERS: usize = 200;
-    match line.char_indices().nth(MOST_CHARACTERS) {
-        Some((end, _)) => printable(&line[..end]) + " ...",
-        None => printable(line),
-    }
-}
-
-/// `2 s and 128 MB`, or as much of that as is known.
-pub fn limits(limits: Limits) -> Option<String> {
-    let time = limits.seconds.map(|seconds| format!("{seconds} s"));
-    let memory = limits.megabytes.map(|megabytes| format!("{megabytes} MB"));
-    time.into_iter().chain(memory).reduce(|time, memory| format!("{time} and {memory}"))
 }
 
 /// `(3, 5)`.

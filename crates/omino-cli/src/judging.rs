@@ -21,6 +21,13 @@ const REFERENCE_LIMITS: Limits =
 /// An input that the reference solution fails on is shown if it has at most this many bytes.
 const LONGEST_INPUT_SHOWN: usize = 1000;
 
+/// `2 s and 128 MB`, or as much of that as is known.
+pub fn word_limits(limits: omino_judge::Limits) -> Option<String> {
+    let time = limits.seconds.map(|seconds| format!("{seconds} s"));
+    let memory = limits.megabytes.map(|megabytes| format!("{megabytes} MB"));
+    time.into_iter().chain(memory).reduce(|time, memory| format!("{time} and {memory}"))
+}
+
 /// The value of PROBLEM.
 #[derive(Clone)]
 pub enum ProblemName {

@@ -1,7 +1,5 @@
 //! The `omino` command as a library, so that the binary and the Python package run the same code.
 
-#![cfg_attr(target_os = "unknown", allow(dead_code, reason = "a browser gets only some of the commands"))]
-
 mod background;
 #[cfg(target_os = "unknown")]
 mod browser;
@@ -84,7 +82,7 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
     }
     #[cfg(not(target_os = "unknown"))]
     if let Some(failure) = error.downcast_ref::<programs::ToolFailure>() {
-        output::quote(&failure.message);
+        failure.print_message();
     }
     output::say("error", hints::word_error(&error));
     match error.downcast_ref() {

@@ -11,7 +11,7 @@ use serde_json::Value as Json;
 
 #[cfg(target_os = "unknown")]
 use crate::browser::{stderr, stdout};
-use crate::format::{printable, shortened};
+use crate::format::printable;
 use crate::hints::word_note;
 
 /// Gives `write` a buffered standard output, for JSON or for text that is [`printable`].
@@ -68,11 +68,6 @@ pub fn say(kind: &str, message: impl Display) {
 /// clap colours its message for a terminal.
 pub fn print_usage(usage: &clap::Error) {
     _ = if cfg!(target_os = "unknown") { write!(stderr(), "{usage}") } else { usage.print() };
-}
-
-/// Passes on another program's lines to standard error.
-pub fn quote(lines: &[String]) {
-    _ = stderr().write_all(String::from_iter(lines.iter().map(|line| shortened(line) + "\n")).as_bytes());
 }
 
 /// Whether the terminal obeys escape codes. Windows' old console does not, and sets neither variable.

@@ -55,6 +55,7 @@ impl<'a> Regions<'a> {
     }
 
     /// For its [`columns`](Self::columns) and [`rows`](Self::rows) only: a row for each two regions that touch.
+    #[cfg(not(target_os = "unknown"))]
     pub fn contacts(labels: &Labels, raster: &'a Raster, ground: &Ground) -> Result<Self> {
         let spacing = ground.spacing().unwrap_or_default();
         Ok(Self { table: labels.contacts(&raster.grid()?, spacing.as_ref())?, raster })

@@ -114,6 +114,7 @@ impl Neighbours {
         }
     }
 
+    #[cfg(not(target_os = "unknown"))]
     pub fn reaches_past_sides(&self) -> bool {
         matches!(self.connectivity, Some(8 | 18 | 26))
     }

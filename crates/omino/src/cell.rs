@@ -244,7 +244,11 @@ impl Cell for bool {
     const NAME: &'static str = "bool";
 
     fn from_value(value: Value) -> Option<Self> {
-        Self::try_from(value.to_int()?).ok()
+        match value.to_int()? {
+            0 => Some(false),
+            1 => Some(true),
+            _ => None,
+        }
     }
 }
 

@@ -8,7 +8,6 @@ import os
 import sys
 import threading
 import traceback
-from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
 
@@ -21,12 +20,19 @@ STREAMS = {number: os.dup(number) for number in (1, 2)}
 gc.freeze()
 
 
-class Thread:
+class Thread(threading.Thread):
     """A browser's Python has no threads. Solutions start one only to get a larger stack, so it runs at once."""
 
-    def __init__(self, target: Callable[..., object], args: tuple[object, ...] = (), **_: object) -> None:
-        self.start = lambda: target(*args)
-        self.join = lambda: None
+    def start(self) -> None:
+        self.run()
+
+    def join(self, timeout: float | None = None) -> None:
+        pass
+
+
+# Likewise, solutions import `resource` only to ask for a larger stack, which a browser cannot give.
+resource = sys.modules["resource"] = ModuleType("resource")
+vars(resource).update(RLIMIT_STACK=3, RLIM_INFINITY=-1, getrlimit=lambda _: (-1, -1), setrlimit=lambda *_: None)
 
 
 def reset(input_file: str) -> None:

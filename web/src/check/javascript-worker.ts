@@ -64,7 +64,10 @@ async function run(step: Step): Promise<Ending> {
   const node = new Node(step.input, printed, method ? callerArguments(method, step) : undefined);
   const names = new Set(Object.keys(Object.assign(globalThis, node.globals, TIMERS)));
   const isOver = () => failures.length > 0 || node.exitStatus !== undefined;
-  const start = (script: Script) => script(node.require, { exports: {} }, {}, "/Main.js", "/");
+  const start = (script: Script) => {
+    const main = { exports: {} };
+    script(Object.assign(node.require, { main }), main, main.exports, "/Main.js", "/");
+  };
   let hasStarted = false as boolean;
   const stages = [
     () => {

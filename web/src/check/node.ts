@@ -28,6 +28,7 @@ export class Node {
   #bytes?: Buffer;
   #bytesRead = 0;
   #hasEncoding = false;
+  #wasRead = false;
 
   /** With arguments, a LeetCode method is called, and what it prints is no answer. */
   constructor(input: string, printed: Printed, callerArguments?: string[]) {
@@ -42,6 +43,7 @@ export class Node {
       stdin: Object.assign(this.#stdin, {
         fd: 0,
         setEncoding: () => ((this.#hasEncoding = true), this.#stdin),
+        read: () => this.#read(),
         resume: () => this.#stdin,
         pause: () => this.#stdin,
         [Symbol.asyncIterator]: () => eventually([this.#chunk()]),
@@ -49,6 +51,7 @@ export class Node {
       stdout: { fd: 1, write: (data: unknown) => this.#write(1, data) },
       stderr: { fd: 2, write: (data: unknown) => this.#write(2, data) },
       cwd: () => "/",
+      hrtime: Object.assign(hrtime, { bigint: () => BigInt(Math.round(1e6 * performance.now())) }),
       nextTick: (work: (...args: unknown[]) => void, ...args: unknown[]) => queueMicrotask(() => work(...args)),
       exit: (status?: number) => {
         this.exitStatus ??= status ?? this.#process.exitCode;
@@ -93,6 +96,7 @@ export class Node {
 
   /** Gives the input to those that listen for it. */
   feed(): void {
+    this.#stdin.emit("readable");
     if (this.#stdin.listenerCount("data") > 0) this.#stdin.emit("data", this.#chunk());
     for (const reader of this.#readers) {
       for (const line of this.#lines()) reader.emit("line", line);
@@ -100,6 +104,7 @@ export class Node {
   }
 
   endInput(): void {
+    this.#stdin.emit("readable");
     this.#stdin.emit("end");
     for (const reader of this.#readers) reader.emit("end");
   }
@@ -108,8 +113,20 @@ export class Node {
     this.#process.emit("exit");
   }
 
+  #read(): string | Buffer | null {
+    if (this.#wasRead) return null;
+    this.#wasRead = true;
+    return this.#chunk();
+  }
+
   #chunk(): string | Buffer {
-    return this.#hasEncoding ? this.#input : Buffer.from(new TextEncoder().encode(this.#input).buffer);
+    return this.#hasEncoding ? this.#input : this.#buffer();
+  }
+
+  /** The stand-in for `Buffer` is slow to encode and to decode, and the text is at hand. It is ASCII. */
+  #buffer(): Buffer {
+    const toString = (_?: string, start?: number, end?: number) => this.#input.slice(start, end);
+    return Object.assign(Buffer.from(new TextEncoder().encode(this.#input).buffer), { toString });
   }
 
   #lines(): string[] {
@@ -134,12 +151,10 @@ export class Node {
       existsSync: isInput,
       readFileSync: (name: Name, encoding?: Encoding) => {
         if (!isInput(name)) throw new Error(`ENOENT: no such file or directory, open '${name}'`);
-        // Turning a large buffer into text is slow in JavaScript, and the text is at hand.
-        const bytes = () => Object.assign(Buffer.from(new TextEncoder().encode(this.#input).buffer), this.#asText());
-        return (typeof encoding === "string" ? encoding : encoding?.encoding) ? this.#input : bytes();
+        return (typeof encoding === "string" ? encoding : encoding?.encoding) ? this.#input : this.#buffer();
       },
       readSync: (_: number, into: Uint8Array, start = 0, length = into.length - start) => {
-        this.#bytes ??= Buffer.from(this.#input);
+        this.#bytes ??= this.#buffer();
         const part = this.#bytes.subarray(this.#bytesRead, this.#bytesRead + length);
         into.set(part, start);
         this.#bytesRead += part.length;
@@ -149,11 +164,6 @@ export class Node {
       writeFileSync: write,
       appendFileSync: write,
     };
-  }
-
-  #asText(): { toString: (...args: [BufferEncoding?, number?, number?]) => string } {
-    const input = this.#input;
-    return { toString: (_, start, end) => input.slice(start, end) };
   }
 
   /** As in Node.js, the lines that have been read still come after `close`. */
@@ -172,6 +182,12 @@ export class Node {
       [Symbol.asyncIterator]: () => eventually(this.#lines()),
     });
   }
+}
+
+/** Seconds and nanoseconds. */
+function hrtime([seconds, nanoseconds] = [0, 0]): [number, number] {
+  const since = Math.round(1e6 * performance.now()) - 1e9 * seconds - nanoseconds;
+  return [Math.floor(since / 1e9), since % 1e9];
 }
 
 function eventually<Item>(items: Item[]): AsyncIterator<Item> {

@@ -19,6 +19,7 @@ import { Result } from "./result.ts";
 import { lack, prepare, type Run, wordsToRun } from "./run.ts";
 import { Tools } from "./tools.ts";
 
+const FAILED = 2;
 const INTERRUPTED = 130;
 
 /** Where a grid came from, unless it was the user's files. */
@@ -33,6 +34,8 @@ interface Running {
   /** Whether a stop leaves the best so far. */
   keepsBest: boolean;
   hasRegion: boolean;
+  /** Whether it has taken the last result off the map. */
+  hasDrawn: boolean;
   isStopping: boolean;
 }
 
@@ -60,8 +63,11 @@ class Explorer {
   #origin: Origin = {};
   /** The files that were last chosen, which may not have opened. */
   #chosen?: [File[], Origin];
-  #opening?: Engine;
+  #openings = 0;
+  #reader?: Engine;
   #running?: Running;
+  /** Settles once the latest job's result is shown. */
+  #finished = Promise.resolve();
   #result?: Result;
   readonly #news: News = {};
   /** The job that the messages are about, if they are about one. */
@@ -90,9 +96,9 @@ class Explorer {
 
   async openExample(example: Example): Promise<void> {
     await this.#attempt(async () => {
-      const engine = this.#beginOpening();
+      const opening = this.#beginOpening();
       const [file, values] = await load(example);
-      if (engine !== this.#opening || !(await this.#open({ files: [file], reading: {} }, { example }))) return;
+      if (opening !== this.#openings || !(await this.#open({ files: [file], reading: {} }, { example }))) return;
       this.#form.choose(example.job);
       this.#form.fields.values = values;
       const running = this.#run();
@@ -101,10 +107,10 @@ class Explorer {
     });
   }
 
-  #beginOpening(): Engine {
-    this.#opening?.end();
-    this.#opening = new Engine();
-    return this.#opening;
+  /** Gives its number. Only the latest opening counts. */
+  #beginOpening(): number {
+    this.#reader?.end();
+    return ++this.#openings;
   }
 
   /** Says whether it opened. If not, the open grid and its result stay. */
@@ -113,10 +119,12 @@ class Explorer {
     this.#chosen = [source.files, origin];
     this.#reading.values = source.reading;
     this.#readAgain.textContent = `Read ${name} again`;
-    const engine = this.#beginOpening();
+    const opening = this.#beginOpening();
+    const engine = new Engine();
+    this.#reader = engine;
     this.#announce({ reading: `Reading ${name}…` });
     const outcome = await this.#attempt(() => read(engine, source));
-    if (engine !== this.#opening) return false;
+    if (opening !== this.#openings) return false;
     this.#announce({ reading: undefined });
     if (!outcome) return false;
     const messages = messagesIn(outcome.stderr);
@@ -129,10 +137,11 @@ class Explorer {
   }
 
   #adopt(grid: Grid, origin: Origin): void {
-    if (grid.source.files !== this.#grid?.source.files) this.#form.clear();
+    const isReadAgain = grid.source.files === this.#grid?.source.files;
+    if (!isReadAgain) this.#form.clear();
     this.#origin = origin;
     this.#form.suit(grid.scene.shape.length > 2);
-    this.#tools.reset(grid.scene, origin.drawing);
+    this.#tools.reset(grid.scene, isReadAgain, origin.drawing);
     if (origin.drawing) this.#form.choose(JOBS.label);
     markExample(origin.example);
     this.#showGrid(grid);
@@ -176,11 +185,23 @@ class Explorer {
     const { job, fields } = this.#form;
     const run = prepare(grid, job, fields.values, this.#tools.lands, this.#origin.isMadeHere);
     const lacking = lack(run);
-    this.#tell(lacking ? [{ kind: "error", text: lacking }] : []);
-    if (lacking) return;
+    if (lacking) return this.#tell([{ kind: "error", text: lacking }]);
+    // A search gives its best first, which stays if this job is refused.
+    if (this.#running?.hasRegion) {
+      this.#askToStop();
+      await this.#finished;
+      if (this.#grid !== grid) return;
+    }
+    this.#finished = this.#carryOut(run);
+    await this.#finished;
+  }
 
+  async #carryOut(run: Run): Promise<void> {
+    const { grid, job } = run;
+    this.#tell([]);
     this.#running?.engine.end();
-    const running = { engine: new Engine(), keepsBest: job === JOBS.best, hasRegion: false, isStopping: false };
+    const keepsBest = job === JOBS.best;
+    const running = { engine: new Engine(), keepsBest, hasRegion: false, hasDrawn: false, isStopping: false };
     this.#running = running;
     this.#told = running;
     this.#about.textContent = "";
@@ -209,6 +230,7 @@ class Explorer {
       this.#announce({ running: progress.text });
       return;
     }
+    running.hasDrawn = true;
     if ("scene" in progress) {
       this.#map.show(progress.scene, grid.facts);
       this.#showResult(undefined, progress.scene.title);
@@ -235,12 +257,14 @@ class Explorer {
 
   #finish(run: Run, running: Running, outcome?: Outcome<Exit>): void {
     const isInterrupted = outcome?.reply?.status === INTERRUPTED;
-    const messages = messagesIn(outcome?.stderr ?? "").filter(({ kind }) => kind !== "error" || !isInterrupted);
+    const isRefused = outcome?.reply?.status === FAILED && !running.hasDrawn;
+    const isNews = ({ kind, text }: Message) => (kind === "error" ? !isInterrupted : text !== outcome?.scene?.title);
+    const messages = messagesIn(outcome?.stderr ?? "").filter(isNews);
     if (outcome?.scene && (outcome.reply?.status === 0 || isInterrupted)) {
       const result = new Result(run, outcome, this.#map, (more) => this.#tell(more));
       this.#showResult(result, outcome.scene.title);
       if (isInterrupted) messages.push({ kind: "note", text: "stopped; this is the best that was found so far" });
-    } else {
+    } else if (!isRefused || !this.#result) {
       this.#map.show(run.grid.scene, run.grid.facts);
       this.#showResult(undefined, running.isStopping ? "Stopped" : "No result");
     }

@@ -8,7 +8,6 @@ const REWORDINGS: [RegExp, string][] = [
   [/ \(see --memory-limit\)/, "; the omino command can use more than a browser can"],
   [/a higher --memory-limit, /, ""],
   [/; :N after its name picks .*/, "; save the one that you want as a file of its own"],
-  [/; write it to \.tif or \.npy/, ""],
   [/--area\b/g, "--size"],
   // As clap quotes a flag.
   [/(?:the argument )?'(--[a-z-]+)(?: <[^>]*>(?:\.\.\.)?)?'/g, "$1"],

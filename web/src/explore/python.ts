@@ -1,10 +1,12 @@
 // An order as the Python that does the same.
 
+import type { Grid } from "./grid.ts";
 import type { Job } from "./jobs.ts";
 import type { Order, Setting } from "./order.ts";
 
 const LONGEST_LINE = 88;
 const NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
+const OFF_THE_MAP = "# A spacing takes the place of the map, so GeoJSON and shapefiles must become masks first.";
 const CELL = /^\d+,\d+$/;
 
 /** The settings of a call, of which each is used once. */
@@ -78,17 +80,21 @@ function tuple(indices: string): string {
   return `(${(indices.match(/\d+/g) ?? []).map(literal).join(", ")})`;
 }
 
-export function pythonFor(job: Job, order: Order, hasSymbols: boolean): string {
+export function pythonFor(job: Job, order: Order, { scene, facts }: Grid): string {
+  const hasSymbols = scene.symbols !== null;
   const reading = new Call(order.reading, hasSymbols);
   const call = new Call(order.settings, hasSymbols);
   const cellSize = reading.take("cell-size");
   const lines = ["import omino", "", reading.write("grid = omino.read", JSON.stringify(order.name))];
+  if (cellSize && facts.transform) lines.push(OFF_THE_MAP);
   if (cellSize) lines.push(`grid = omino.Raster(grid.values, ${spacing(cellSize)})`);
 
+  // The command compares in the cells' own type, where a masked array would widen them.
+  const typed = (limit: string) => (facts.dtype === "float32" ? `grid.values.dtype.type(${limit})` : limit);
   const tests = [
     [">", call.take("above")],
     ["<", call.take("below")],
-  ].flatMap(([sign = "", limit]) => (limit ? `(grid.values ${sign} ${literal(limit)})` : []));
+  ].flatMap(([sign = "", limit]) => (limit ? `(grid.values ${sign} ${typed(literal(limit))})` : []));
   const mask = tests.length > 1 ? `(${tests.join(" & ")})` : tests[0];
   if (mask) lines.push(`grid = omino.Raster(${mask}.astype("uint8"), like=grid)`);
   return [...lines, jobLine(job, call)].join("\n");

@@ -41,7 +41,7 @@ export class Result {
       this.table?.element,
       element("div", { className: "row" }, element("h3", {}, "Download"), ...downloads),
       snippet("The same in a shell", commandLine(job, order), "command"),
-      snippet("The same in Python", pythonFor(job, order, grid.scene.symbols !== null), "python"),
+      snippet("The same in Python", pythonFor(job, order, grid), "python"),
       inputs.length > 0 && element("div", { className: "row" }, "Both read what you made here:", ...inputs),
       element(
         "details",

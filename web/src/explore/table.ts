@@ -88,8 +88,11 @@ export class TableView {
       count.toLocaleString("en"),
     );
     this.#range.textContent = `${first ?? ""} to ${last ?? ""} of ${all ?? ""}`;
+    const focused = document.activeElement;
     this.#previous.disabled = start === 0;
     this.#next.disabled = start + PAGE_ROWS >= this.#length;
+    if (focused === this.#next && this.#next.disabled) this.#previous.focus();
+    if (focused === this.#previous && this.#previous.disabled) this.#next.focus();
   }
 
   #row(id: number, fields: string[]): HTMLElement {

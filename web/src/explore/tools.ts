@@ -30,11 +30,11 @@ export class Tools {
     this.#onDrawn = onDrawn;
   }
 
-  /** For another grid. */
-  reset(scene: Scene, drawing?: Drawing): void {
+  /** For another grid, or the same one read in another way. */
+  reset(scene: Scene, isReadAgain: boolean, drawing?: Drawing): void {
     const { rows, cols } = sidesOf(scene);
+    if (!isReadAgain || String(scene.shape) !== String(this.#scene?.shape)) this.lands = new Lands();
     this.#scene = scene;
-    this.lands = new Lands();
     this.drawing = drawing;
     this.#tool = drawing ? "Pen" : "Move";
     this.#side.valueAsNumber = Math.ceil(Math.max(rows, cols) * BRUSH_SHARE);
@@ -77,7 +77,6 @@ export class Tools {
   #clear(): void {
     this.lands = new Lands();
     this.#map.showPainted(undefined);
-    this.#map.forgetLands();
   }
 
   #landBrush(land: number): Brush {
@@ -89,7 +88,6 @@ export class Tools {
         if (isFirst) this.#map.showPainted(this.lands.cells);
         this.#map.redraw();
       },
-      lift: () => land === LANDS.Erase && this.#map.forgetLands(),
     };
   }
 

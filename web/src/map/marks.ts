@@ -16,10 +16,20 @@ export interface Marks {
   boxes: Map<number, Box>;
 }
 
+function idsOf(scene: Scene, slice: number): Uint32Array {
+  const { rows, cols } = sidesOf(scene);
+  return new Uint32Array(scene.ids).subarray(slice * rows * cols, (slice + 1) * rows * cols);
+}
+
+/** Whether the result lies wholly in other slices. */
+export function hidesResult(scene: Scene, slice: number): boolean {
+  return scene.shape.length > 2 && !idsOf(scene, slice).some(Boolean) && new Uint32Array(scene.ids).some(Boolean);
+}
+
 export function marksOf(scene: Scene, slice: number): Marks | undefined {
   if (!scene.marking) return undefined;
-  const { rows, cols } = sidesOf(scene);
-  const ids = new Uint32Array(scene.ids).subarray(slice * rows * cols, (slice + 1) * rows * cols);
+  const { cols } = sidesOf(scene);
+  const ids = idsOf(scene, slice);
   const marks: Marks = { style: scene.marking, ids, listed: [], boxes: new Map() };
   if (marks.style !== "sites" && marks.style !== "outlines") return marks;
   for (let index = 0; index < ids.length; index++) {

@@ -6,7 +6,7 @@ import { drawCursor, drawLattice, drawSites, drawValues } from "./annotations.ts
 import { Camera, clamp } from "./camera.ts";
 import { distance, type Point, type Target, watchGestures, ZOOM_STEP } from "./gestures.ts";
 import { type CellMetres, legendOf, scaleBar } from "./key.ts";
-import { type Marks, marksOf, marksOfRegions } from "./marks.ts";
+import { hidesResult, type Marks, marksOf, marksOfRegions } from "./marks.ts";
 import { type Layers, Pixels } from "./pixels.ts";
 import { type Box, type Colour, coordinatesOf, indexOf, type Place, type Scene, sidesOf, textAt } from "./scene.ts";
 
@@ -36,7 +36,7 @@ export interface Ground {
 
 export interface Brush {
   dab(place: Place): void;
-  lift(): void;
+  lift?(): void;
 }
 
 export class MapView {
@@ -85,11 +85,12 @@ export class MapView {
     return this.#layers?.scene;
   }
 
-  /** The view stays as it is if the last scene had the same shape. */
+  /** The view stays as it is if the last scene had the same shape, unless its slice has none of the result. */
   show(scene: Scene, ground?: Ground): void {
     const { slices, rows, cols } = sidesOf(scene);
     const isSameShape = String(this.scene?.shape) === String(scene.shape);
-    const slice = isSameShape && !scene.marking ? this.#layers?.slice : scene.slice;
+    const lastSlice = this.#layers?.slice ?? 0;
+    const slice = isSameShape && !hidesResult(scene, lastSlice) ? lastSlice : scene.slice;
     this.#layers = { scene, slice: 0, lands: [], selected: 0 };
     this.#ground = ground;
     this.#preview = undefined;
@@ -106,19 +107,16 @@ export class MapView {
     this.#painted = painted;
     if (!this.#layers) return;
     const { scene } = this.#layers;
-    this.#layers.lands = [new Uint8Array(scene.lands), painted ?? new Uint8Array()].filter((plane) => plane.length > 0);
+    // The scene has the painted cells too, which would show through once they are rubbed out.
+    const given = new Uint8Array(scene.lands);
+    for (let index = 0; painted && index < given.length; index++) if (painted[index]) given[index] = 0;
+    this.#layers.lands = [given, painted ?? new Uint8Array()].filter((plane) => plane.length > 0);
     const lands: [Colour, string][] = [
       [scene.colours.required, "required"],
       [scene.colours.excluded, "excluded"],
     ];
     fill(this.#legend, ...legendOf(scene, painted ? lands : []));
     this.redraw();
-  }
-
-  /** The scene's own are those of the last run, and would show through what is rubbed out. */
-  forgetLands(): void {
-    if (this.#layers) this.#layers.scene = { ...this.#layers.scene, lands: new ArrayBuffer(0) };
-    this.showPainted(this.#painted);
   }
 
   /** The best regions so far, in place of the scene's result. */
@@ -255,7 +253,7 @@ export class MapView {
     this.#describe(place);
     if (!this.brush) return this.onClick?.(place);
     this.brush.dab(place);
-    this.brush.lift();
+    this.brush.lift?.();
   }
 
   #stroke(from: Point, to: Point): void {
@@ -280,7 +278,7 @@ export class MapView {
       step: (down, across, share) => this.#stepCursor(down, across, share),
       click: (point) => this.#click(point ? this.#placeAt(point) : this.#cursor),
       paint: (from, to) => this.#stroke(from, to),
-      endPainting: () => this.brush?.lift(),
+      endPainting: () => this.brush?.lift?.(),
     };
   }
 }

@@ -27,6 +27,11 @@ pub fn stderr() -> Appender<'static> {
     Appender(Path::new("dev/stderr"))
 }
 
+/// The work is a module's whole life, and the page watches over that.
+pub fn within<T>(_memory_limit: Option<u64>, work: impl FnOnce() -> T) -> T {
+    work()
+}
+
 /// Installs a panic hook. No panic can be caught in a browser, so each ends the job with an error.
 pub fn report_panics() {
     panic::set_hook(Box::new(|panic| {

@@ -8,8 +8,7 @@ use clap::Args;
 use omino_io::Input;
 use omino_judge::{Problem, Site};
 
-use crate::format::limits;
-use crate::judging::{self, Oracle, ProblemName, ProblemParser};
+use crate::judging::{self, Oracle, ProblemName, ProblemParser, word_limits};
 use crate::output::{Notes, print, print_text};
 use crate::process::MAPPING;
 use crate::process::ctrl_c;
@@ -79,7 +78,7 @@ fn write_list(out: &mut dyn Write) -> io::Result<()> {
     for problem in Problem::all() {
         let [height, width] = problem.largest_sides();
         let allowed = match problem.site {
-            Site::Boj(allowed) | Site::Own(allowed) => limits(allowed),
+            Site::Boj(allowed) | Site::Own(allowed) => word_limits(allowed),
             Site::LeetCode(_) => None,
         };
         let allowed = allowed.unwrap_or("unpublished".into());

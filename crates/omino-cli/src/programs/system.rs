@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-pub use self::platform::{Group, HANG_UP, enlarge_stack, spawn};
+pub use self::platform::{Group, HANG_UP, enlarge_stack, has_ended, spawn};
 
 /// Linux counts pages on each core apart, so two readings of one size can differ by a little.
 const SIZE_SLACK: u64 = 4 << 20;
@@ -54,7 +54,9 @@ mod platform {
     use std::os::unix::process::CommandExt;
     use std::process::{Child, Command};
 
-    use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, kill_process_group, setrlimit};
+    use rustix::process::{
+        Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions, getrlimit, kill_process_group, setrlimit, waitid,
+    };
 
     pub const HANG_UP: &[i32] = &[signal_hook::consts::SIGHUP];
 
@@ -78,6 +80,12 @@ mod platform {
         }
         let group = Group(Pid::from_child(&child));
         Ok((child, group))
+    }
+
+    /// It is left to be waited for, since only that tells what it used.
+    pub fn has_ended(child: &mut Child) -> io::Result<bool> {
+        let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+        Ok(waitid(WaitId::Pid(Pid::from_child(child)), options)?.is_some())
     }
 
     /// Gives every later program as much of this stack as the system allows, and says how much that is.
@@ -119,6 +127,10 @@ mod platform {
         let child = command.creation_flags(CREATE_NEW_PROCESS_GROUP).spawn()?;
         let job = job.filter(|job| job.assign_process(child.as_raw_handle() as isize).is_ok());
         Ok((child, Group(job)))
+    }
+
+    pub fn has_ended(child: &mut Child) -> io::Result<bool> {
+        Ok(child.try_wait()?.is_some())
     }
 
     /// A program's stack was fixed when it was linked.

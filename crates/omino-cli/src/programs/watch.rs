@@ -88,7 +88,8 @@ impl Running {
         let mut end = loop {
             ensure!(!INTERRUPTED.load(Ordering::Relaxed), omino::Error::Cancelled);
             peak_bytes = system::peak_bytes(self.child.id(), self.start.elapsed()).unwrap_or(0).max(peak_bytes);
-            if let Some(ended) = self.child.try_wait4()? {
+            if system::has_ended(&mut self.child)? {
+                let ended = self.child.wait4()?;
                 self.has_ended = true;
                 peak_bytes = system::final_peak_bytes(ended.rusage.maxrss).unwrap_or(0).max(peak_bytes);
                 break if ended.status.success() { End::Finished } else { End::Crashed(describe(ended.status)) };

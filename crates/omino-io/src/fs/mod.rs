@@ -1,20 +1,24 @@
-//! Files as bytes: `input` opens or maps them, and `atomic` replaces them whole or not at all. On the page, `browser`
-//! has them.
-
-#![cfg_attr(target_os = "unknown", allow(dead_code, unused_imports, reason = "a browser has no disk"))]
+//! Files as bytes: `input` opens or maps them, and `atomic` replaces them whole or not at all. Under both lies the
+//! `disk`, or on the page the `browser`.
 
 mod atomic;
 #[cfg(target_os = "unknown")]
 mod browser;
+#[cfg(not(target_os = "unknown"))]
+mod disk;
 mod input;
+mod output;
+mod paths;
+mod storage;
 
-pub use atomic::{Cancel, Output, check_distinct, check_folder, is_same_file, write_atomically};
+pub use atomic::{check_folder, write_atomically};
+#[cfg(target_os = "unknown")]
+use browser as system;
+#[cfg(not(target_os = "unknown"))]
+use disk as system;
+pub use input::Input;
 pub(crate) use input::Source;
-pub use input::{Input, Mapping};
-
-pub(crate) fn is_file(path: &std::path::Path) -> bool {
-    cfg_select! {
-        target_os = "unknown" => browser::is_file(path),
-        _ => path.is_file(),
-    }
-}
+pub use output::{Cancel, Output};
+pub use paths::{check_distinct, is_same_file};
+pub use storage::Mapping;
+pub(crate) use system::is_file;

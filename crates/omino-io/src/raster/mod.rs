@@ -114,7 +114,10 @@ impl Raster {
     /// True at the valid cells whose values pass a test.
     pub(crate) fn where_valid(&self, test: impl Fn(Value) -> bool) -> ArrayD<bool> {
         let nodata = self.stored_nodata();
-        let passes = |value: Value| !value.is_nan() && Some(value) != nodata && test(value);
+        // Comparing as floats first is quicker, and nearly always settles it.
+        let nearest_float = nodata.map_or(f64::NAN, Value::to_f64);
+        let is_nodata = |value: Value| value.to_f64() == nearest_float && Some(value) == nodata;
+        let passes = |value: Value| !value.is_nan() && !is_nodata(value) && test(value);
         let mut mask = with_cells!(&self.cells, array => array.mapv(|cell| passes(cell.into())));
         if let Some(missing) = &self.missing {
             mask.zip_mut_with(missing, |is_marked, &is_missing| *is_marked &= !is_missing);

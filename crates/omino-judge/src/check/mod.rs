@@ -25,6 +25,6 @@ mod steps;
 mod suite;
 
 pub use fault::Fault;
-pub use run::{End, Run, Solution, Trial, judged_lines, most_output};
+pub use run::{End, Run, Solution, Trial, judged_lines, most_output, shortened};
 pub use steps::{Step, Steps};
 pub use suite::{Outcome, Suite, Test, Usage};

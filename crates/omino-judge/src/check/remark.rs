@@ -1,14 +1,13 @@
 //! The likely cause of a fault.
 
 use super::fault::Fault;
-use super::run::{End, judged_lines};
+use super::run::{End, judged_lines, shortened};
 use crate::problem::Site;
 
 /// In an answer of up to so many characters and lines, a difference is easy to find.
 const SHORT_ANSWER: usize = 80;
 const SHORT_ANSWER_LINES: usize = 12;
-/// The characters that are quoted of a line that differs, and from a character that does.
-const LONGEST_LINE: usize = 200;
+/// The characters that are quoted from one that differs.
 const CONTEXT: usize = 20;
 
 impl Fault {
@@ -48,10 +47,7 @@ fn difference(expected: &str, got: &str) -> Option<String> {
     if expected.contains('\n') {
         let same = expected.lines().zip(got.lines()).take_while(|(a, b)| a == b).count();
         let [wanted, found] = [&expected, &got].map(|text| match text.lines().nth(same) {
-            Some(line) => match line.char_indices().nth(LONGEST_LINE) {
-                Some((end, _)) => format!("`{} ...`", &line[..end]),
-                None => format!("`{line}`"),
-            },
+            Some(line) => format!("`{}`", shortened(line)),
             None => "the end".into(),
         });
         return Some(format!("On line {}: expected {wanted}, got {found}.", same + 1));

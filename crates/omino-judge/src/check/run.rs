@@ -80,3 +80,12 @@ pub fn most_output(expected: &str) -> usize {
     const TIMES_EXPECTED: usize = 4;
     LEAST.max(TIMES_EXPECTED * expected.len())
 }
+
+/// The start of a line of a program's output, with ` ...` after it if there is more.
+pub fn shortened(line: &str) -> String {
+    const MOST_CHARACTERS: usize = 200;
+    match line.char_indices().nth(MOST_CHARACTERS) {
+        Some((end, _)) => format!("{} ...", &line[..end]),
+        None => line.into(),
+    }
+}

@@ -7,7 +7,8 @@ use omino_judge::solution::Language;
 use omino_judge::{Limits, Site};
 use serde_json::{Value as Json, json};
 
-use crate::format::{counted, limits};
+use crate::format::counted;
+use crate::judging::word_limits;
 
 const MEGABYTE: u64 = 1_000_000;
 
@@ -43,7 +44,7 @@ impl Pass {
         writeln!(out, "The slowest run took {seconds:.3} s, and the peak memory was {megabytes} MB.")?;
 
         let allowed = self.allowed();
-        match (self.site, limits(allowed)) {
+        match (self.site, word_limits(allowed)) {
             (Site::LeetCode(_), _) => writeln!(out, "LeetCode publishes no limits to compare that with.")?,
             (Site::Boj(_), Some(limits)) => {
                 let whom =

@@ -4,13 +4,13 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use omino::ndarray::Array2;
-use omino_judge::check::{End, Fault, judged_lines, most_output};
+use omino_judge::check::{End, Fault, judged_lines, most_output, shortened};
 use omino_judge::solution::{error_excerpt, stderr_for_json};
 use omino_judge::{Evidence, Figure, Site, Style};
 use serde_json::{Value as Json, json};
 
 use crate::draw::Drawing;
-use crate::format::{counted, printable, shortened};
+use crate::format::{counted, printable};
 
 const LONGEST_SIDE_DRAWN: usize = 32;
 const MOST_INPUT_BYTES: usize = 6000;
@@ -68,7 +68,7 @@ impl Report<'_> {
         section(out, "Got", start_of(&run.stdout, MOST_ANSWER_LINES))?;
         let messages = error_excerpt(&run.stderr);
         if !messages.is_empty() {
-            section(out, "Its messages", messages.iter().map(|line| shortened(line)))?;
+            section(out, "Its messages", messages.iter().map(|line| printable(&shortened(line))))?;
         }
         if let Some(remark) = self.fault.remark(self.site) {
             writeln!(out, "\n{}", printable(&remark))?;
@@ -108,7 +108,7 @@ fn section(out: &mut dyn Write, heading: &str, lines: impl Iterator<Item = Strin
 
 fn start_of(text: &str, most_lines: usize) -> impl Iterator<Item = String> {
     let more = judged_lines(text).nth(most_lines).map(|_| "...".into());
-    judged_lines(text).take(most_lines).map(shortened).chain(more)
+    judged_lines(text).take(most_lines).map(|line| printable(&shortened(line))).chain(more)
 }
 
 fn draw(out: &mut dyn Write, drawing: &Drawing, figures: &[Figure]) -> io::Result<()> {

@@ -1,6 +1,7 @@
 //! A picture that is not yet drawn, for a viewer that zooms and pans: every cell has its shade, and none is sampled.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 
 use bytemuck::NoUninit;
 use ndarray::ArrayViewD;
@@ -71,7 +72,9 @@ impl Picture<'_> {
     }
 
     fn shade<T: NoUninit + PartialEq + Into<Value>>(&self, cells: &[T]) -> (Scale, Vec<u8>) {
-        let mut shades = self.validity(cells);
+        let validity = self.raster.where_valid(|_| true);
+        let mut shades = bytemuck::cast_slice::<bool, u8>(&in_row_order(validity.view())).to_vec();
+        drop(validity);
         let telling = telling_values(cells, &shades, self.has_only_classes());
         let scale = Scale::new(self, || telling.iter().copied());
         match scale {
@@ -88,24 +91,6 @@ impl Picture<'_> {
             }
         }
         (scale, shades)
-    }
-
-    /// 1 at each valid cell, and 0 at nodata.
-    fn validity<T: Copy + Into<Value>>(&self, cells: &[T]) -> Vec<u8> {
-        let mut validity = match &self.raster.missing {
-            Some(missing) => missing.iter().map(|&is_missing| u8::from(!is_missing)).collect(),
-            None => vec![1; cells.len()],
-        };
-        let nodata = self.raster.stored_nodata();
-        // Comparing as floats first is quicker, and nearly always settles it.
-        let nearest_float = nodata.map_or(f64::NAN, Value::to_f64);
-        for (is_valid, &cell) in validity.iter_mut().zip(cells) {
-            let float = cell.into().to_f64();
-            if float.is_nan() || (float == nearest_float && Some(cell.into()) == nodata) {
-                *is_valid = 0;
-            }
-        }
-        validity
     }
 
     fn lands(&self) -> Vec<u8> {
@@ -145,21 +130,22 @@ fn telling_values<T: NoUninit + PartialEq + Into<Value>>(
     are_classes: bool,
 ) -> Vec<Value> {
     let mut values = Vec::new();
+    let mut seen = HashSet::new();
     let mut recent = Recent::new();
     let mut range = [f64::INFINITY, f64::NEG_INFINITY];
-    for (&cell, &is_valid) in cells.iter().zip(validity) {
+    for (cell, &is_valid) in cells.iter().zip(validity) {
         if is_valid == 0 {
             continue;
         }
         if are_classes || values.len() <= MOST_CLASSES {
-            recent.get_or(cell, || {
-                if are_classes || !values.contains(&cell.into()) {
-                    values.push(cell.into());
+            recent.get_or(*cell, || {
+                if seen.insert(bytemuck::bytes_of(cell)) {
+                    values.push((*cell).into());
                 }
             });
             continue;
         }
-        let float = cell.into().to_f64();
+        let float = (*cell).into().to_f64();
         if (float < range[0] || float > range[1]) && float.is_finite() {
             range = [range[0].min(float), range[1].max(float)];
         }
@@ -212,6 +198,13 @@ mod tests {
 
     use super::*;
     use crate::Raster;
+
+    #[test]
+    fn a_class_is_kept_once_however_often_it_comes() {
+        // All share their lowest byte.
+        let cells = Vec::from_iter((0..9000_u32).map(|index| (index % 100) << 8));
+        assert_eq!(telling_values(&cells, &[1; 9000], true).len(), 100);
+    }
 
     #[test]
     fn each_cell_has_the_colour_that_a_picture_gives_it() {

@@ -79,10 +79,10 @@ fn guess(bytes: &[u8]) -> &'static Encoding {
     if str::from_utf8(bytes).is_ok() {
         return UTF_8;
     }
-    let label = cfg_select! {
-        target_os = "unknown" => omino_machine::host::detect_code_page(bytes),
-        _ => detect_code_page(bytes),
-    };
+    // The page has the detector in a module of its own, which few visitors need.
+    #[cfg(target_os = "unknown")]
+    use omino_machine::host::detect_code_page;
+    let label = detect_code_page(bytes);
     label.and_then(|label| Encoding::for_label(label.as_bytes())).unwrap_or(UTF_8)
 }
 

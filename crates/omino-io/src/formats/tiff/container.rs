@@ -11,8 +11,6 @@ use crate::raster::dtype::{Dtype, Kind, bytes_of, pack_bits};
 use crate::{Cells, Error, Result};
 
 const STRIP_BYTES: usize = 256 << 10;
-/// Higher levels take twice the time for a few percent.
-const LEVEL: u8 = 3;
 /// Room for either header.
 const HEADER: usize = 16;
 
@@ -36,9 +34,8 @@ pub fn compress(cells: &Cells) -> Result<Vec<Image>> {
     let strip_height = (STRIP_BYTES / line).clamp(1, height);
     let strips = bytes.chunks(height * line).flat_map(|page| page.chunks(strip_height * line));
     let is_bool = dtype.kind == Kind::Bool;
-    let strips = parallel(cores(), strips, |strip| {
-        if is_bool { deflate(&pack_bits(strip, width), LEVEL) } else { deflate(strip, LEVEL) }
-    });
+    let strips =
+        parallel(cores(), strips, |strip| if is_bool { deflate(&pack_bits(strip, width)) } else { deflate(strip) });
     let mut strips = strips.into_iter();
 
     let format = match dtype.kind {

@@ -2,14 +2,17 @@
 
 pub use self::library::{Inflater, deflate};
 
+/// Higher levels take twice the time for a few percent.
+const LEVEL: u8 = 3;
+
 #[cfg(not(target_family = "wasm"))]
 mod library {
     use std::io;
 
     use libdeflater::{CompressionLvl, Compressor, Decompressor};
 
-    pub fn deflate(bytes: &[u8], level: u8) -> io::Result<Vec<u8>> {
-        let mut compressor = Compressor::new(CompressionLvl::new(level.into()).unwrap_or_default());
+    pub fn deflate(bytes: &[u8]) -> io::Result<Vec<u8>> {
+        let mut compressor = Compressor::new(CompressionLvl::new(super::LEVEL.into()).unwrap_or_default());
         let mut packed = vec![0; compressor.zlib_compress_bound(bytes.len())];
         let len = compressor.zlib_compress(bytes, &mut packed).map_err(io::Error::other)?;
         Ok(packed[..len].to_vec())
@@ -33,8 +36,8 @@ mod library {
     use flate2::write::ZlibEncoder;
     use flate2::{Compression, Decompress, FlushDecompress, Status};
 
-    pub fn deflate(bytes: &[u8], level: u8) -> io::Result<Vec<u8>> {
-        let mut encoder = ZlibEncoder::new(Vec::new(), Compression::new(level.into()));
+    pub fn deflate(bytes: &[u8]) -> io::Result<Vec<u8>> {
+        let mut encoder = ZlibEncoder::new(Vec::new(), Compression::new(super::LEVEL.into()));
         encoder.write_all(bytes)?;
         encoder.finish()
     }

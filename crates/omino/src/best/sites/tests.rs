@@ -89,7 +89,7 @@ fn both_searches_agree_on_a_hill() {
         let hill = Array2::from_shape_fn((11, 12), |(row, col)| {
             900 / (9 + row.abs_diff(5).pow(2) + col.abs_diff(6).pow(2)) as i32 + rng.i32(0..40)
         });
-        let options = BestOptions::size(rng.usize(4..6)).min_distance(pick(rng, &[2.0, 3.0, 5.5]));
+        let options = BestOptions::size(rng.usize(4..6)).min_distance(pick(rng, &[2.0, 3.0, 5.5])).time_limit(None);
         let grid = Grid::new(&hill).unwrap();
         let listed = search(&grid, 3, &options, usize::MAX).unwrap();
         let branched = search(&grid, 3, &options.gap(0.08), 0).unwrap();
