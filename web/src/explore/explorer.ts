@@ -101,9 +101,7 @@ class Explorer {
       if (opening !== this.#openings || !(await this.#open({ files: [file], reading: {} }, { example }))) return;
       this.#form.choose(example.job);
       this.#form.fields.values = values;
-      const running = this.#run();
-      this.#about.textContent = example.about;
-      await running;
+      await this.#run(example.about);
     });
   }
 
@@ -179,24 +177,27 @@ class Explorer {
     await this.#run();
   }
 
-  async #run(): Promise<void> {
+  async #run(about = ""): Promise<void> {
     const grid = this.#grid;
     if (!grid) return;
     const { job, fields } = this.#form;
     const run = prepare(grid, job, fields.values, this.#tools.lands, this.#origin.isMadeHere);
     const lacking = lack(run);
-    if (lacking) return this.#tell([{ kind: "error", text: lacking }]);
+    if (lacking) {
+      this.#tell([{ kind: "error", text: lacking }]);
+      return;
+    }
     // A search gives its best first, which stays if this job is refused.
     if (this.#running?.hasRegion) {
       this.#askToStop();
       await this.#finished;
       if (this.#grid !== grid) return;
     }
-    this.#finished = this.#carryOut(run);
+    this.#finished = this.#carryOut(run, about);
     await this.#finished;
   }
 
-  async #carryOut(run: Run): Promise<void> {
+  async #carryOut(run: Run, about: string): Promise<void> {
     const { grid, job } = run;
     this.#tell([]);
     this.#running?.engine.end();
@@ -204,7 +205,7 @@ class Explorer {
     const running = { engine: new Engine(), keepsBest, hasRegion: false, hasDrawn: false, isStopping: false };
     this.#running = running;
     this.#told = running;
-    this.#about.textContent = "";
+    this.#about.textContent = about;
     this.#announce({ running: `Running ${job.name}…` });
     this.#showRunning(true);
     const onProgress = (progress: Progress) => this.#showProgress(running, grid, progress);

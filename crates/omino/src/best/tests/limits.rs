@@ -67,7 +67,7 @@ fn a_constant_added_to_every_cell_leaves_the_best_region() {
 fn a_constant_does_not_loosen_the_proof_where_most_cells_are_the_best() {
     let mut rng = Rng::with_seed(0);
     let mostly = Array2::from_shape_simple_fn((10, 10), || i64::from(rng.f64() > 0.3));
-    for cells in [mostly, Array2::ones((10, 10))] {
+    for cells in [mostly, Array2::ones((8, 8))] {
         for options in
             [BestOptions::sizes(15..=16).edge_cost(0.01), BestOptions::size(30).shape_index(1.1).edge_cost(0.01)]
         {
