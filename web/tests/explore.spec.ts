@@ -188,12 +188,12 @@ test("a bad or oversized file gets a message, and the open grid stays", async ({
   await site.visit();
   await site.open(example("walls.txt"));
   await site.run("label");
-  const huge = "ncols 40000\nnrows 60000\nxllcorner 0\nyllcorner 0\ncellsize 1\n1 2 3\n";
+  const huge = "ncols 70000\nnrows 70000\nxllcorner 0\nyllcorner 0\ncellsize 1\n1 2 3\n";
   const header = "{'descr': '<f8', 'fortran_order': False, 'shape': (5000000000, 4294967297), }".padEnd(117);
   for (const [name, content, message] of [
     ["ragged.csv", "1,2,3\n4,5\n6,7,8\n", /ragged\.csv.*line 2/],
     ["cut.tif", "II*\0\xff\xff", /cut\.tif/],
-    ["huge.asc", huge, /huge\.asc/],
+    ["huge.asc", huge, /huge\.asc.*4900000000/],
     ["huge.npy", `\x93NUMPY\x01\0\x76\0${header}\n`, /huge\.npy/],
   ] as const) {
     await site.open({ name, content: Buffer.from(content, "latin1") });

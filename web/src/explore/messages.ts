@@ -6,6 +6,7 @@ import { labelOf } from "./options.ts";
 /** What the command says that does not hold here, and what does. */
 const REWORDINGS: [RegExp, string][] = [
   [/ \(see --memory-limit\)/, "; the omino command can use more than a browser can"],
+  [/more than any memory holds/, "more than a browser can hold"],
   [/a higher --memory-limit, /, ""],
   [/; :N after its name picks .*/, "; save the one that you want as a file of its own"],
   [/--area\b/g, "--size"],

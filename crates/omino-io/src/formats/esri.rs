@@ -166,7 +166,8 @@ pub fn read_cells<'a>(
     }
     let end = text.trim_ascii_end();
     let place = words.clone().nth(stated).unwrap_or(&end[end.len()..]);
-    let cause = format!("the header states {height} by {width} cells, which is {stated}, but there are {count}");
+    let exactly = height as u128 * width as u128;
+    let cause = format!("the header states {height} by {width} cells, which is {exactly}, but there are {count}");
     Err(Error::within(text, place, cause))
 }
 
